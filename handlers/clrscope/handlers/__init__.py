@@ -1,0 +1,1 @@
+"""The hand-written logic behind the generated stubs. Layers: docs/architecture.md."""

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, file stamps, settings, limits and shared services."""

@@ -1,0 +1,106 @@
+"""Reading files whole, and noticing when they change."""
+
+import os
+import stat
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.limits import MAX_DECOMPRESSED_BYTES, MAX_FILE_BYTES
+
+_READ_ATTEMPTS = 3
+
+
+class Stamp(NamedTuple):
+    modified_ns: int
+    size: int
+    changed_ns: int
+    """Catches a copy that keeps the size and the modification time."""
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return Stamp(status.st_mtime_ns, status.st_size, status.st_ctime_ns)
+
+
+def stamp_of(path: Path) -> Stamp | None:
+    """None if nothing is there. A path below a file names an entry of that bundle, and has its stamp."""
+    try:
+        return _stamp(path.stat())
+    except (OSError, ValueError):
+        return _stamp(path.parent.stat()) if is_file(path.parent) else None
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, never raises for a name that is too long or a folder that is closed to us."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def absolute(path: str | Path) -> Path:
+    """Without `.` and `..`, and with links left as the user wrote them."""
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def list_folder(folder: Path) -> list[Path]:
+    """Sorted, and empty if the folder cannot be listed."""
+    try:
+        return [folder / name for name in sorted(os.listdir(folder))]  # noqa: PTH208 - sorts faster
+    except (OSError, ValueError):
+        return []
+
+
+def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes, Stamp]:
+    """Reads and closes, because an open file blocks the next build on Windows. Never returns a torn read."""
+    if not stat.S_ISREG(path.stat().st_mode):
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"{path} is not a regular file.")
+    for _ in range(_READ_ATTEMPTS):
+        with path.open("rb") as file:
+            before = _stamp(os.fstat(file.fileno()))
+            if before.size > limit:
+                raise ToolError(ErrorCode.LIMIT_EXCEEDED, f"{path} has {before.size} bytes; the limit is {limit}.")
+            data = file.read()
+            if before == _stamp(os.fstat(file.fileno())):
+                return data, before
+    raise ToolError(ErrorCode.FILE_CHANGED, f"{path} is being written.")
+
+
+def inflate(data: bytes, size: int, what: str) -> bytes:
+    """Raw deflate data that claims to hold `size` bytes. Raises ValueError if it does not."""
+    if size > MAX_DECOMPRESSED_BYTES:
+        message = f"{what} unpacks to {size} bytes; the limit is {MAX_DECOMPRESSED_BYTES}."
+        raise ToolError(ErrorCode.LIMIT_EXCEEDED, message)
+    try:
+        unpacked = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, max(size, 0) + 1)
+    except zlib.error as error:
+        raise ValueError(f"{what} cannot be unpacked") from error
+    if len(unpacked) != size:
+        raise ValueError(f"{what} does not have its declared size")
+    return unpacked
+
+
+class Watch:
+    """The files that an answer rests on, including those that were looked for and missing."""
+
+    def __init__(self) -> None:
+        self.stamps: dict[Path, Stamp | None] = {}
+
+    def add(self, path: Path, stamp: Stamp | None = None) -> Path:
+        """Call before reading the file, or pass the stamp that the read gave."""
+        if path not in self.stamps:
+            self.stamps[path] = stamp or stamp_of(path)
+        return path
+
+    def is_current(self) -> bool:
+        return all(stamp_of(path) == stamp for path, stamp in list(self.stamps.items()))
+
+    @classmethod
+    def merged(cls, watches: Iterable["Watch"]) -> "Watch":
+        whole = cls()
+        for watch in watches:
+            whole.stamps |= watch.stamps
+        return whole

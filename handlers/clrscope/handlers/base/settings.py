@@ -1,0 +1,27 @@
+"""Environment variables and per-user folders."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def variable(name: str) -> str | None:
+    """`CLRSCOPE_<name>`, else the spelling that Sherlock uses."""
+    return os.environ.get(f"CLRSCOPE_{name}") or os.environ.get(f"SHERLOCK_{name}") or None
+
+
+def is_offline() -> bool:
+    return (variable("OFFLINE") or "0").strip().lower() not in ("0", "false", "no", "off")
+
+
+def state_folder() -> Path:
+    """What users would miss if it were deleted."""
+    chosen = variable("STATE_DIR")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_data_path("clrscope", appauthor=False)
+
+
+def cache_folder() -> Path:
+    """What can be fetched or built again."""
+    chosen = variable("CACHE_DIR")
+    return Path(chosen).expanduser() if chosen else platformdirs.user_cache_path("clrscope", appauthor=False)

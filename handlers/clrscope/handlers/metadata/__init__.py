@@ -1,0 +1,1 @@
+"""Bytes: PE files, metadata tables, signatures, attribute blobs, IL, portable PDBs and bundles."""

@@ -1,0 +1,33 @@
+"""The string, blob, GUID and user-string heaps (ECMA-335 II.24.2)."""
+
+from collections.abc import Mapping
+from uuid import UUID
+
+from clrscope.handlers.metadata.blobs import BlobReader, MalformedError, decode_utf8, decode_utf16
+
+
+class Heaps:
+    def __init__(self, streams: Mapping[str, bytes]) -> None:
+        self.strings = streams.get("#Strings", b"\0")
+        self.blobs = streams.get("#Blob", b"\0")
+        self.guids = streams.get("#GUID", b"")
+        self.user_strings = streams.get("#US", b"\0")
+
+    def string(self, index: int) -> str:
+        end = self.strings.find(0, index)
+        if end < 0:
+            raise MalformedError("a name lies outside the string heap")
+        return decode_utf8(self.strings[index:end])
+
+    def blob(self, index: int) -> bytes:
+        reader = BlobReader(self.blobs, index)
+        return reader.take(reader.unsigned())
+
+    def guid(self, index: int) -> UUID:
+        if index * 16 > len(self.guids):
+            raise MalformedError("a GUID lies outside its heap")
+        return UUID(bytes_le=self.guids[index * 16 - 16 : index * 16]) if index else UUID(int=0)
+
+    def user_string(self, index: int) -> str:
+        reader = BlobReader(self.user_strings, index)
+        return decode_utf16(reader.take(reader.unsigned()))

@@ -1,0 +1,110 @@
+"""The PE container. This is the only module that uses dnfile."""
+
+import logging
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import dnfile
+
+from clrscope.handlers.metadata.blobs import BlobReader, MalformedError
+
+logging.getLogger("dnfile").setLevel(logging.ERROR)
+
+_DEBUG_DIRECTORY, _CLR_DIRECTORY = 6, 14
+_IL_ONLY, _REQUIRES_32_BITS, _NATIVE_ENTRY_POINT, _PREFERS_32_BITS = 0x1, 0x2, 0x10, 0x20000
+_MACHINES = {
+    0x14C: "x86",
+    0x8664: "x64",
+    0x1C4: "arm",
+    0xAA64: "arm64",
+    0x6264: "loongarch64",
+    0x5064: "riscv64",
+}
+# ReadyToRun compilers XOR the machine with one of these: Windows, Linux, macOS, FreeBSD, NetBSD, SunOS.
+_SYSTEM_MASKS = (0, 0x7B79, 0x4644, 0xADC4, 0x1993, 0x1992)
+
+
+class NotManagedError(Exception):
+    """A whole PE file with no CLR header."""
+
+
+class TruncatedError(Exception):
+    """A PE file that ends before its headers say it should."""
+
+
+class Section(NamedTuple):
+    rva: int
+    size: int
+    offset: int
+
+
+class DebugEntry(NamedTuple):
+    kind: int
+    stamp: int
+    minor_version: int
+    data: bytes
+
+
+@dataclass(frozen=True)
+class Image:
+    data: bytes
+    sections: tuple[Section, ...]
+    streams: dict[str, bytes]
+    entry_point_token: int
+    architecture: str
+    is_ready_to_run: bool
+    debug_directory: tuple[int, int]
+
+    def offset_of(self, rva: int) -> int:
+        for section in self.sections:
+            if section.rva <= rva < section.rva + section.size:
+                return rva - section.rva + section.offset
+        raise MalformedError(f"address {rva:#x} lies in no section")
+
+    def debug_entries(self) -> Iterator[DebugEntry]:
+        rva, size = self.debug_directory
+        if rva:
+            table = BlobReader(self.data, self.offset_of(rva)).take(size - size % 28)
+            for stamp, minor, kind, length, offset in struct.iter_unpack("<4xI2xHII4xI", table):
+                yield DebugEntry(kind, stamp, minor, self.data[offset : offset + length])
+
+
+def read_image(data: bytes) -> Image:
+    try:
+        pe = dnfile.dnPE(data=data, fast_load=True, clr_lazy_load=True)
+    except Exception as error:  # pefile lets struct, index and value errors through as well as its own
+        if len(data) < 1024:
+            raise TruncatedError from error
+        raise MalformedError(f"the PE headers cannot be read ({error})") from error
+    sections = tuple(Section(s.VirtualAddress, s.SizeOfRawData, s.PointerToRawData) for s in pe.sections)
+    if len(sections) < pe.FILE_HEADER.NumberOfSections or any(s.offset + s.size > len(data) for s in sections):
+        raise TruncatedError
+    directories = pe.OPTIONAL_HEADER.DATA_DIRECTORY
+    if len(directories) <= _CLR_DIRECTORY or not directories[_CLR_DIRECTORY].VirtualAddress:
+        raise NotManagedError
+    try:
+        pe.parse_data_directories([_CLR_DIRECTORY])
+        header = pe.net.struct
+        streams = {
+            stream.struct.Name.decode("latin-1"): bytes(stream.get_data_at_offset(0, stream.sizeof()))
+            for stream in pe.net.metadata.streams_list
+        }
+    except Exception as error:  # dnfile leaves attributes unset or None where it gave up
+        raise MalformedError("the CLR header or the metadata root cannot be read") from error
+    return Image(
+        data=data,
+        sections=sections,
+        streams=streams,
+        entry_point_token=0 if header.Flags & _NATIVE_ENTRY_POINT else header.EntryPointTokenOrRva,
+        architecture=_architecture(pe.FILE_HEADER.Machine, header.Flags),
+        is_ready_to_run=bool(header.ManagedNativeHeaderRva),
+        debug_directory=(directories[_DEBUG_DIRECTORY].VirtualAddress, directories[_DEBUG_DIRECTORY].Size),
+    )
+
+
+def _architecture(machine: int, flags: int) -> str:
+    name = next((_MACHINES[machine ^ mask] for mask in _SYSTEM_MASKS if machine ^ mask in _MACHINES), "unknown")
+    needs_32_bits = flags & (_REQUIRES_32_BITS | _PREFERS_32_BITS) == _REQUIRES_32_BITS
+    return "AnyCPU" if name == "x86" and flags & _IL_ONLY and not needs_32_bits else name

@@ -1,0 +1,173 @@
+"""The table stream (ECMA-335 II.24.2.6), read one column at a time.
+
+The layout is computed here instead of by dnfile, which knows no PDB tables and picks a two-byte
+index for a table of exactly 2**(16 - tag bits) rows, where the standard says four.
+"""
+
+import sys
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from clrscope.handlers.metadata.blobs import BlobReader, MalformedError
+from clrscope.handlers.metadata.schema import COLUMNS, Coded, Column, Run, TableId, row_of, table_of
+
+_WIDE_HEAP_FLAGS = {"string": 0x01, "guid": 0x02, "blob": 0x04}
+_EXTRA_DATA_FLAG = 0x40
+_MAX_ROWS = 0xFFFFFF
+
+
+class Table:
+    """`table["Name"][row]` is a raw cell. Rows count from 1; cell 0 of every column is 0."""
+
+    def __init__(self, owner: "Tables", table_id: TableId, offset: int, is_sorted: bool) -> None:
+        self.id = table_id
+        self.count = owner.stored_counts.get(table_id, 0)
+        self.rows = range(1, self.count + 1)
+        self._owner = owner
+        self._offset = offset
+        self._is_sorted = is_sorted
+        self._kinds = COLUMNS[table_id]
+        self._widths = {name: owner.width(kind) for name, kind in self._kinds.items()}
+        self._row_size = sum(self._widths.values())
+        self.end = offset + self._row_size * self.count
+        self._columns: dict[str, array[int]] = {}
+        self._indexes: dict[str, dict[int, list[int]]] = {}
+
+    def __getitem__(self, name: str) -> "array[int]":
+        column = self._columns.get(name)
+        if column is None:
+            column = self._columns[name] = self._read(name)
+        return column
+
+    def _read(self, name: str) -> "array[int]":
+        names = list(self._widths)
+        start = self._offset + sum(self._widths[each] for each in names[: names.index(name)])
+        width = self._widths[name]
+        packed = bytearray(width * (self.count + 1))
+        for byte in range(width):
+            packed[width + byte :: width] = self._owner.data[start + byte : self.end : self._row_size]
+        column = array({1: "B", 2: "H", 4: "I"}[width], packed)
+        if sys.byteorder == "big":
+            column.byteswap()
+        kind = self._kinds[name]
+        if isinstance(kind, TableId) and max(column) > self._owner.count(kind):
+            raise MalformedError(f"{self.id.name}.{name} points outside its table")
+        if isinstance(kind, Run):
+            cells = column.tolist()
+            if cells != sorted(cells) or cells[-1] > self._owner.count(self._run_table(kind)) + 1:
+                raise MalformedError(f"{self.id.name}.{name} is out of order or points outside its table")
+        return column
+
+    def checked(self, row: int) -> int:
+        if not 0 < row <= self.count:
+            raise MalformedError(f"row {row} is outside the {self.id.name} table")
+        return row
+
+    def token(self, name: str, row: int) -> int:
+        """The token in a coded column, or 0 if it is empty."""
+        kind = self._kinds[name]
+        assert isinstance(kind, Coded)
+        target, tag = divmod(self[name][row], 1 << kind.bits)
+        if not target:
+            return 0
+        table = kind.tables[tag] if tag < len(kind.tables) else None
+        if table is None or target > self._owner.count(table):
+            raise MalformedError(f"{self.id.name}.{name} points outside its table")
+        return table << 24 | target
+
+    def encode(self, name: str, token: int) -> int:
+        """The raw cell that stands for `token` in a coded column."""
+        kind = self._kinds[name]
+        assert isinstance(kind, Coded)
+        return row_of(token) << kind.bits | kind.tables.index(table_of(token))
+
+    def children(self, name: str, owner: int) -> Sequence[int]:
+        """The rows that belong to `owner`, by the table's key column. It is a token if the column is coded."""
+        cell = self.encode(name, owner) if isinstance(self._kinds[name], Coded) else owner
+        if not self._is_sorted:
+            return self.index(name).get(cell, ())
+        column = self[name]
+        first = bisect_left(column, cell, 1)
+        return range(first, bisect_right(column, cell, first))
+
+    def index(self, name: str) -> Mapping[int, list[int]]:
+        """Rows by the raw cell of any column."""
+        if name not in self._indexes:
+            index = defaultdict(list)
+            for row, cell in zip(self.rows, self[name][1:], strict=True):
+                index[cell].append(row)
+            self._indexes[name] = dict(index)
+        return self._indexes[name]
+
+    def _run_table(self, kind: Run) -> TableId:
+        return kind.pointers if kind.pointers and self._owner.count(kind.pointers) else kind.table
+
+    def run(self, name: str, row: int) -> Sequence[int]:
+        """The rows that a list column such as MethodList gives to `row`."""
+        kind, column = self._kinds[name], self[name]
+        assert isinstance(kind, Run)
+        table = self._owner[self._run_table(kind)]
+        span = range(column[row] or 1, column[row + 1] if row < self.count else table.count + 1)
+        return span if table.id == kind.table else [table["Target"][position] for position in span]
+
+    def run_owner(self, name: str, child: int) -> int:
+        """The inverse of `run`."""
+        kind = self._kinds[name]
+        assert isinstance(kind, Run)
+        table = self._owner[self._run_table(kind)]
+        position = child if table.id == kind.table else table.index("Target").get(child, [0])[0]
+        return self.checked(bisect_right(self[name], position, 1) - 1)
+
+
+class Tables:
+    def __init__(self, streams: Mapping[str, bytes], outside_counts: Mapping[int, int] | None = None) -> None:
+        """`outside_counts` holds the sizes of the assembly's tables when this is a PDB."""
+        self.data = streams.get("#~") or streams.get("#-") or b""
+        if not self.data:
+            raise MalformedError("there is no table stream")
+        reader = BlobReader(self.data)
+        self._heap_flags, present, sorted_mask = reader.unpack("6xBxQQ")
+        self.stored_counts = read_row_counts(reader, present)
+        self._counts = {**(outside_counts or {}), **self.stored_counts}
+        offset = reader.position + (4 if self._heap_flags & _EXTRA_DATA_FLAG else 0)
+        self._tables: dict[int, Table] = {}
+        for table_id in TableId:
+            is_sorted = bool(sorted_mask >> table_id & 1) and table_id not in _NEVER_SORTED
+            self._tables[table_id] = Table(self, table_id, offset, is_sorted)
+            offset = self._tables[table_id].end
+        if offset > len(self.data) or not self.stored_counts.keys() <= self._tables.keys():
+            raise MalformedError("the tables do not fit their stream")
+
+    def __getitem__(self, table_id: int) -> Table:
+        try:
+            return self._tables[table_id]
+        except KeyError:
+            raise MalformedError(f"a token names the unknown table {table_id:#x}") from None
+
+    def count(self, table_id: int) -> int:
+        return self._counts.get(table_id, 0)
+
+    def width(self, kind: Column) -> int:
+        if isinstance(kind, str):
+            return 4 if self._heap_flags & _WIDE_HEAP_FLAGS[kind] else 2
+        if isinstance(kind, Coded):
+            rows = max(self.count(table) for table in kind.tables if table is not None)
+            return 4 if rows >= 1 << (16 - kind.bits) else 2
+        if isinstance(kind, Run):
+            return 4 if max(self.count(table) for table in kind if table) >= 1 << 16 else 2
+        if isinstance(kind, TableId):
+            return 4 if self.count(kind) >= 1 << 16 else 2
+        return kind
+
+
+# The standard gives these no key, whatever the header's sorted bits say.
+_NEVER_SORTED = (TableId.EventMap, TableId.PropertyMap)
+
+
+def read_row_counts(reader: BlobReader, present: int) -> dict[int, int]:
+    counts = {table: reader.unpack("I")[0] for table in range(64) if present >> table & 1}
+    if any(count > _MAX_ROWS for count in counts.values()):
+        raise MalformedError("a table claims more rows than a token can name")
+    return counts

@@ -1,0 +1,1 @@
+"""Finding and fetching dotnet and other programs, and running them."""

@@ -1,0 +1,43 @@
+"""Installs conda-forge packages into the user's cache, with no conda."""
+
+import asyncio
+import shutil
+from pathlib import Path
+
+from filelock import FileLock
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.settings import cache_folder, is_offline
+
+_COMPLETE = ".clrscope-complete"
+
+
+def conda_prefix(package: str, version: str) -> Path:
+    return cache_folder() / "conda" / f"{package}-{version}"
+
+
+def install_from_conda_forge(package: str, version: str) -> Path:
+    """The prefix that holds the package. Blocks; safe to interrupt, repeat or run twice at once."""
+    prefix = conda_prefix(package, version)
+    if (prefix / _COMPLETE).exists():
+        return prefix
+    if is_offline():
+        raise ToolError(ErrorCode.DOWNLOAD_FAILED, f"CLRSCOPE_OFFLINE forbids fetching {package} {version}.")
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{prefix}.lock"):
+        if not (prefix / _COMPLETE).exists():
+            shutil.rmtree(prefix, ignore_errors=True)
+            try:
+                asyncio.run(_install(f"{package}={version}", prefix))
+            except Exception as error:  # rattler's exceptions share no narrower base
+                message = f"Could not fetch {package} {version} from conda-forge: {error}"
+                raise ToolError(ErrorCode.DOWNLOAD_FAILED, message) from error
+            (prefix / _COMPLETE).touch()
+    return prefix
+
+
+async def _install(requirement: str, prefix: Path) -> None:
+    import rattler  # Large, and needed only for a download.
+
+    records = await rattler.solve(["conda-forge"], [requirement], virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(records, prefix, show_progress=False)

@@ -1,0 +1,90 @@
+"""Child processes: never through a shell, always with a time limit, and ended with their children."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import psutil
+
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.base.services import Services
+
+_POLL_SECONDS = 0.05
+_MAX_OUTPUT_BYTES = 32 * 2**20
+
+
+class Finished(NamedTuple):
+    exit_code: int | None
+    """None if it ran out of time and was ended."""
+    stdout: str
+    stderr: str
+
+
+def dotnet_variables(dotnet: Path) -> dict[str, str]:
+    """The environment for running this `dotnet` quietly, in English, and with no servers left behind."""
+    return {
+        **os.environ,
+        "DOTNET_ROOT": str(dotnet.parent),
+        "PATH": os.pathsep.join([str(dotnet.parent), os.environ.get("PATH", "")]),
+        "DOTNET_NOLOGO": "1",
+        "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
+        "DOTNET_CLI_UI_LANGUAGE": "en",
+        "MSBUILDDISABLENODEREUSE": "1",
+    }
+
+
+def end_tree(pid: int) -> None:
+    """Kills a process that we started, and its descendants."""
+    with contextlib.suppress(psutil.Error):
+        root = psutil.Process(pid)
+        for process in (root, *root.children(recursive=True)):
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+
+
+class Programs:
+    """Runs programs to their end. Any that are still running when the server stops are ended."""
+
+    def __init__(self, _: Services) -> None:
+        self._running: set[int] = set()
+
+    def run(
+        self,
+        command: Sequence[str | Path],
+        *,
+        seconds: float,
+        monitor: Monitor,
+        cwd: Path | None = None,
+        env: Mapping[str, str] | None = None,
+    ) -> Finished:
+        """Blocks. Raises OSError if the program cannot start."""
+        # Files instead of pipes: a grandchild that keeps a pipe open would hold up the read.
+        with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+            child = subprocess.Popen(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
+            self._running.add(child.pid)
+            deadline = time.monotonic() + seconds
+            try:
+                while child.returncode is None and time.monotonic() < deadline:
+                    monitor.check()
+                    with contextlib.suppress(subprocess.TimeoutExpired):
+                        child.wait(_POLL_SECONDS)
+                return Finished(child.returncode, _text(stdout), _text(stderr))
+            finally:
+                if child.returncode is None:
+                    end_tree(child.pid)
+                    child.wait()
+                self._running.discard(child.pid)
+
+    def close(self) -> None:
+        for pid in list(self._running):
+            end_tree(pid)
+
+
+def _text(file: IO[bytes]) -> str:
+    file.seek(0)
+    return file.read(_MAX_OUTPUT_BYTES).decode("utf-8", "replace")
