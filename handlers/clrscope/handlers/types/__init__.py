@@ -1,0 +1,1 @@
+"""Resolved types and members, assembly resolution, C# text, doc ids and XML docs."""

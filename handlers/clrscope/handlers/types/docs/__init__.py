@@ -1,0 +1,1 @@
+"""Documentation ids, and the XML files that compilers write beside assemblies."""

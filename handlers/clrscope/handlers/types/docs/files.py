@@ -1,0 +1,103 @@
+"""XML doc files: where they are, and their entries."""
+
+import codecs
+import html
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import ElementTree
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import Stamp, is_file, list_folder, read_file, stamp_of
+from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.frameworks import documentation_pack
+
+_SKIPPED = r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
+_START = re.compile(_SKIPPED + r"""|<member\s+name\s*=\s*(?:"([^"]*)"|'([^']*)')[^<>]*>""", re.DOTALL)
+_END = re.compile(_SKIPPED + r"|(</member\s*>)", re.DOTALL)
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (b"<\0", "utf-16-le"),
+    (b"\0<", "utf-16-be"),
+)
+
+
+class DocFile:
+    """Only the entry that is asked for is parsed, so a large file opens quickly and one bad entry spoils no other."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._text = _decode(read_file(path)[0])
+
+    @lazy
+    def entries(self) -> dict[str, tuple[int, int]]:
+        """The span of each entry's start tag, by doc id."""
+        named = ((match[1] or match[2], match.span()) for match in _START.finditer(self._text))
+        return {html.unescape(name): span for name, span in named if name}
+
+    def entry(self, doc_id: str) -> Element | None:
+        if doc_id not in self.entries:
+            return None
+        start, end = self.entries[doc_id]
+        if self._text[end - 2] != "/":
+            end = next((match.end() for match in _END.finditer(self._text, end) if match[1]), len(self._text))
+        try:
+            element: Element = ElementTree.fromstring(self._text[start:end])
+        except ParseError as error:
+            line = self._text.count("\n", 0, start) + error.position[0]
+            message = f"The entry for {doc_id} is not well-formed XML, at {self.path}, line {line}."
+            raise ToolError(ErrorCode.XML_NOT_FOUND, message, suggestion="Rebuild or restore the file.") from error
+        return element
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    declared = _DECLARED_ENCODING.match(data)
+    # A file that an editor saved again may still declare the encoding that it had before.
+    for encoding in ("utf-8", declared[1].decode() if declared else "cp1252"):
+        try:
+            return data.decode(encoding)
+        except (UnicodeError, LookupError):
+            continue
+    return data.decode("cp1252", "replace")
+
+
+@lru_cache(maxsize=6)
+def _open(path: Path, _: Stamp | None) -> DocFile:
+    return DocFile(path)
+
+
+@lru_cache(maxsize=256)
+def _documenting_file(pack: Path, type_id: str) -> Path | None:
+    """A runtime's assemblies are not cut like the pack's, so the file has to be searched for."""
+    files = sorted(
+        (path for path in list_folder(pack) if path.suffix == ".xml"), key=lambda p: p.stem != "System.Runtime"
+    )
+    needle = f'<member name="{type_id}"'.encode("utf-8", "replace")
+    return next((path for path in files if needle in read_file(path)[0]), None)
+
+
+def doc_files(assembly: Assembly, type_id: str | None = None) -> Iterator[DocFile]:
+    """The files that may document the assembly, or that type of it, best first."""
+    watch, path = assembly.scope.watch, assembly.path
+    name = f"{path.stem}.xml"
+    places = [path.with_name(name), path.with_suffix(".XML"), path.parent / "en" / name]
+    # A build copies a package's assembly but leaves its XML file in the NuGet cache.
+    places += [copy.with_suffix(".xml") for copy in assembly.scope.packaged_copies(assembly.name)]
+    for place in places:
+        if is_file(watch.add(place)):
+            yield _open(place, stamp_of(place))
+    if pack := documentation_pack(assembly.module, watch):
+        if is_file(watch.add(pack.folder / name)):
+            yield _open(pack.folder / name, stamp_of(pack.folder / name))
+        if type_id and (other := _documenting_file(pack.folder, type_id)):
+            yield _open(other, stamp_of(watch.add(other)))

@@ -1,0 +1,61 @@
+"""Keeps recently used assemblies in memory, within bounds, and drops them when their files change."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from clrscope.handlers.base.files import stamp_of
+from clrscope.handlers.base.services import Services
+from clrscope.handlers.metadata.module import Module
+from clrscope.handlers.metadata.opening import open_module
+from clrscope.handlers.types.scope import Scope
+
+_MAX_FILE_BYTES_HELD = 128 * 2**20
+
+
+class Library:
+    def __init__(self, services: Services) -> None:
+        self._options = services.options
+        self._lock = threading.Lock()
+        self._scopes: OrderedDict[tuple[Path, ...], Scope] = OrderedDict()
+        # Scopes own the modules. This only lets them share.
+        self._modules: WeakValueDictionary[Path, Module] = WeakValueDictionary()
+
+    def scope(self, primary: Path, additional: Sequence[Path] = (), *, fresh: bool = False) -> Scope:
+        """Paths are absolute. `fresh` reads every file again."""
+        key = (primary, *additional)
+        with self._lock:
+            scope = self._scopes.get(key)
+        if fresh or scope is None or not scope.watch.is_current():
+            scope = Scope(primary, additional, self._read if fresh else self.module)
+        with self._lock:
+            self._scopes[key] = scope
+            self._scopes.move_to_end(key)
+            self._evict()
+        return scope
+
+    def module(self, path: Path) -> Module:
+        module = self._modules.get(path)
+        return module if module and module.stamp == stamp_of(path) else self._read(path)
+
+    def _read(self, path: Path) -> Module:
+        module = self._modules[path] = open_module(path)
+        return module
+
+    def recent_paths(self) -> list[Path]:
+        """Newest first."""
+        with self._lock:
+            return list(dict.fromkeys(key[0] for key in reversed(self._scopes)))
+
+    def _evict(self) -> None:
+        while len(self._scopes) > 1:
+            held = {module for scope in self._scopes.values() for module in scope.modules}
+            size = sum(len(module.image.data) for module in held)
+            if (
+                max(len(held), len(self._scopes)) <= self._options.max_loaded_assemblies
+                and size <= _MAX_FILE_BYTES_HELD
+            ):
+                return
+            self._scopes.popitem(last=False)

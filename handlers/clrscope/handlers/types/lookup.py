@@ -1,0 +1,160 @@
+"""Finds a type from the name that a person or an agent typed."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
+from clrscope.handlers.metadata.module import Module
+from clrscope.handlers.metadata.schema import TableId, token_of
+from clrscope.handlers.metadata.typesigs import TypeName
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name, split_arity
+from clrscope.handlers.types.definitions import TypeDef
+
+_ALIASES = {keyword: name for name, keyword in KEYWORDS.items()} | {
+    "nint": "System.IntPtr",
+    "nuint": "System.UIntPtr",
+    "dynamic": "System.Object",
+}
+_MAX_CANDIDATES = 25
+
+
+class Segment(NamedTuple):
+    name: str
+    arity: int | None
+    """None when the query does not say."""
+
+
+@dataclass(frozen=True)
+class TypeQuery:
+    """`List<T>`, `List<>`, ``List`1``, `Outer.Inner`, `Outer+Inner`, `string`, with any part of the namespace."""
+
+    text: str
+    segments: tuple[Segment, ...]
+    case_sensitive: bool
+
+    @classmethod
+    def parse(cls, text: str, *, case_sensitive: bool = False) -> "TypeQuery":
+        name = re.sub(r"^(?:global::|T:)", "", text.strip()).removesuffix("?")
+        name = _counted(_ALIASES.get(name, name)).partition(",")[0]
+        parts = [split_arity(part.strip()) for part in re.split(r"[.+/]", name)]
+        return cls(text.strip(), tuple(Segment(part, arity or None) for part, arity in parts), case_sensitive)
+
+    @property
+    def simple_name(self) -> str:
+        return self.segments[-1].name
+
+    def rank(self, name: TypeName) -> tuple[bool, ...] | None:
+        """None if the name does not match. Lower is a closer match."""
+        if name.full == self.text:
+            return (False,) * 4
+        actual = [(part, 0) for part in name.namespace.split(".") if part] + [split_arity(p) for p in name.path]
+        if len(self.segments) > len(actual):
+            return None
+        pairs = list(zip(self.segments, actual[-len(self.segments) :], strict=True))
+        if any(asked.name.lower() != part.lower() or asked.arity not in (None, n) for asked, (part, n) in pairs):
+            return None
+        other_case = any(asked.name != part for asked, (part, _) in pairs)
+        if other_case and self.case_sensitive:
+            return None
+        arity_left_out = any(asked.arity is None and arity > 0 for asked, (_, arity) in pairs)
+        return (True, other_case, len(pairs) < len(actual), arity_left_out)
+
+    def matches(self, name: TypeName) -> bool:
+        return self.rank(name) is not None
+
+
+def _counted(name: str) -> str:
+    """Turns each outermost `<A, B<C>>` into a backtick count, and drops reflection's `[[...]]`."""
+    result, depth, commas = [], 0, 0
+    for character in name.partition("[[")[0]:
+        if character in "<{" or (depth and character in "(["):
+            commas, depth = commas if depth else 0, depth + 1
+        elif depth and character in ">})]":
+            depth -= 1
+            result.append("" if depth else f"`{commas + 1}")
+        elif depth:
+            commas += character == "," and depth == 1
+        else:
+            result.append(character)
+    return "".join(result) if not depth else name
+
+
+def _simple_name_index(module: Module) -> dict[str, list[int]]:
+    """TypeDef and ExportedType tokens, by lower-case name without arity."""
+    index = defaultdict(list)
+    for table_id in (TableId.TypeDef, TableId.ExportedType):
+        table = module.tables[table_id]
+        for row, name in zip(table.rows, table["Name"][1:], strict=True):
+            index[module.heaps.string(name).partition("`")[0].lower()].append(token_of(table_id, row))
+    return dict(index)
+
+
+def matching_names(module: Module, query: TypeQuery) -> list[tuple[int, TypeName]]:
+    """The tokens and names of defined and forwarded types that match."""
+    index = module.derived(_simple_name_index)
+    # A compiler-made name such as `<Run>d__1` only looks generic.
+    literal = re.split(r"[.+]", query.text)[-1].partition("`")[0]
+    tokens = dict.fromkeys([*index.get(query.simple_name.lower(), ()), *index.get(literal.lower(), ())])
+    named = ((token, module.type_name(token)) for token in tokens)
+    return [(token, name) for token, name in named if query.matches(name) or name.path[-1] == query.text]
+
+
+def find_type(assembly: Assembly, text: str, *, case_sensitive: bool = False) -> TypeDef:
+    """Follows forwarders, so the result may belong to another assembly."""
+    query = TypeQuery.parse(text, case_sensitive=case_sensitive)
+    ranked: dict[tuple[bool, ...], list[TypeName]] = defaultdict(list)
+    for token, name in matching_names(assembly.module, query):
+        is_hidden = token >> 24 == TableId.TypeDef and not assembly.type_at(token & 0xFFFFFF).is_public
+        inexact, other_case, partial, arity_left_out = query.rank(name) or (True,) * 4
+        # `Result` and `Result<T>` in one namespace are told apart by the arity; in two they are ambiguous.
+        ranked[inexact, other_case, partial, is_hidden, arity_left_out].append(name)
+    if not ranked:
+        raise _not_found(assembly, query)
+    best = list(dict.fromkeys(ranked[min(ranked)]))
+    if len(best) > 1:
+        raise ToolError(
+            ErrorCode.AMBIGUOUS_TYPE_NAME,
+            f"{len(best)} types in {assembly.path.name} match '{text}'.",
+            recommended_params={"candidates": sorted(_display(assembly, n) for n in best)[:_MAX_CANDIDATES]},
+        )
+    found = assembly.exported_type(best[0])
+    if found is None:
+        raise ToolError(
+            ErrorCode.DEPENDENCY_RESOLUTION_FAILED,
+            f"{assembly.path.name} forwards {best[0].full} to {best[0].assembly}, where it was not found.",
+            details={"unresolvedDependencies": [best[0].assembly]},
+        )
+    return found
+
+
+def _display(assembly: Assembly, name: TypeName) -> str:
+    definition = assembly.own_type(name.full)
+    return full_name(definition.signature) if definition else name.full
+
+
+def _not_found(assembly: Assembly, query: TypeQuery) -> ToolError:
+    module = assembly.module
+    index = module.derived(_simple_name_index)
+    close = nearest(query.simple_name, (name for name in index if not name.startswith("<")))
+    names = [_display(assembly, module.type_name(token)) for name in close for token in index[name]]
+    message = f"No type '{query.text}' is in {assembly.path.name}."
+    references = module.tables[TableId.TypeRef]
+    for row in references.rows:
+        name = module.type_name(token_of(references.id, row))
+        if name.assembly != assembly.name and query.matches(name):
+            home = assembly.resolve(name)
+            return ToolError(
+                ErrorCode.TYPE_NOT_FOUND,
+                f"{message} It uses {name.full} from {name.assembly}.",
+                suggestion="Ask that assembly instead." if home else f"Find {name.assembly}.dll and ask it instead.",
+                recommended_params={
+                    "candidates": names[:10],
+                    **({"assemblyPath": str(home.assembly.path)} if home else {}),
+                },
+            )
+    return ToolError(
+        ErrorCode.TYPE_NOT_FOUND, message, recommended_params={"candidates": names[:10]} if names else None
+    )

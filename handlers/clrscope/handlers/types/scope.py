@@ -1,0 +1,138 @@
+"""An assembly, those given with it, and the places where their references are looked for."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.files import Watch, is_file, is_folder, stamp_of
+from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.metadata.module import Module
+from clrscope.handlers.metadata.opening import assemblies_in
+from clrscope.handlers.projects.build_inputs import BuildInputs, read_build_inputs
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.frameworks import (
+    FrameworkResolution,
+    TargetFramework,
+    resolve_framework,
+    target_framework,
+)
+
+# In a folder these are to be expected, and skipping them loses nothing.
+_NOT_MANAGED = ("native", "apphost", "bundle")
+
+
+class Unreadable(NamedTuple):
+    path: Path
+    problem: str
+
+
+class Scope:
+    """Holds one consistent view of the files. `watch` says when it is out of date."""
+
+    def __init__(self, primary: Path, additional: Sequence[Path], load: Callable[[Path], Module]) -> None:
+        self.watch = Watch()
+        self.additional = tuple(additional)
+        """Files and folders, as given."""
+        self._load = load
+        self._by_path: dict[Path, Assembly] = {}
+        self._by_name: dict[str, Assembly | None] = {}
+        self._listings: dict[Path, dict[str, Path]] = {}
+        self.primary = self.open(primary)
+        self.paths = list(dict.fromkeys([primary, *self._expand(additional)]))
+        """The files that a scan covers."""
+
+    def _expand(self, additional: Sequence[Path]) -> Iterable[Path]:
+        for path in map(self.watch.add, additional):
+            yield from map(self.watch.add, assemblies_in(path) if is_folder(path) else [path])
+
+    @property
+    def modules(self) -> list[Module]:
+        return [assembly.module for assembly in list(self._by_path.values())]
+
+    def open(self, path: Path) -> Assembly:
+        if path not in self._by_path:
+            module = self._load(path)
+            self.watch.add(path, module.stamp)
+            self._by_path.setdefault(path, Assembly(self, module))
+        return self._by_path[path]
+
+    def scan(self, monitor: Monitor, unreadable: list[Unreadable]) -> Iterable[Assembly]:
+        """Each assembly of `paths`, with progress. One that cannot be opened is added to `unreadable`."""
+        for path in monitor.track(self.paths, lambda each: each.name):
+            try:
+                yield self.open(path)
+            except ToolError as error:
+                if path in self.additional or (error.details or {}).get("reason") not in _NOT_MANAGED:
+                    unreadable.append(Unreadable(path, error.message))
+
+    @lazy
+    def target(self) -> TargetFramework | None:
+        return target_framework(self.primary.module)
+
+    @lazy
+    def _build_inputs(self) -> BuildInputs:
+        return read_build_inputs(self.primary.path, self.target.moniker if self.target else None, self.watch)
+
+    @lazy
+    def framework(self) -> FrameworkResolution:
+        return resolve_framework(self.primary.module, self.target, self._build_inputs.frameworks, self.watch)
+
+    @lazy
+    def _local_folders(self) -> list[Path]:
+        return list(dict.fromkeys(path.parent for path in self.paths))
+
+    @property
+    def search_folders(self) -> list[Path]:
+        """Every folder that references may come from, in order."""
+        packages = (path.parent for path in self._build_inputs.assemblies)
+        return list(dict.fromkeys([*self._local_folders, *packages, *self.framework.folders]))
+
+    def _in_folder(self, folder: Path, name: str) -> Path | None:
+        if folder not in self._listings:
+            # Reversed, so that App.dll wins over the apphost App.exe.
+            self._listings[folder] = {path.stem.lower(): path for path in reversed(assemblies_in(folder))}
+        return self._listings[folder].get(name.lower())
+
+    def candidates(self, name: str) -> Iterable[Path]:
+        """Files that may hold the assembly of this simple name, best first."""
+        yield from (path for path in self.paths if path.stem.lower() == name.lower())
+        for folder in self._local_folders:
+            if found := self._in_folder(folder, name):
+                yield found
+            elif name.isprintable() and Path(name).name == name:
+                self.watch.add(folder / f"{name}.dll")  # To notice it being dropped in.
+        yield from self.packaged_copies(name)
+        yield from filter(None, (self._in_folder(folder, name) for folder in self.framework.folders))
+
+    def packaged_copies(self, name: str) -> Iterable[Path]:
+        """The assembly's files in the packages that the project restored."""
+        named = (path for path in self._build_inputs.assemblies if path.stem.lower() == name.lower())
+        return (path for path in named if is_file(self.watch.add(path)))
+
+    def find(self, name: str) -> Assembly | None:
+        """The assembly that a reference of this simple name resolves to."""
+        key = name.lower()
+        if key not in self._by_name:
+            is_primary = key == self.primary.name.lower()
+            self._by_name[key] = self.primary if is_primary else self._first_readable(name)
+        return self._by_name[key]
+
+    def _first_readable(self, name: str) -> Assembly | None:
+        for path in self.candidates(name):
+            try:
+                return self.open(path)
+            except ToolError:
+                self.watch.add(path)
+        return None
+
+    def unresolved(self, assembly: Assembly) -> list[str]:
+        """Direct references with no usable file."""
+        return sorted({each.name for each in assembly.module.references if not self._can_find(each.name)})
+
+    def _can_find(self, name: str) -> bool:
+        if name.lower() in self._by_name:
+            return self._by_name[name.lower()] is not None
+        # Opening every reference would cost more than most answers do.
+        return any((stamp := stamp_of(path)) and stamp.size for path in self.candidates(name))

@@ -1,0 +1,63 @@
+"""A type's members as a C# programmer sees them."""
+
+from clrscope.handlers.metadata.flags import FieldFlags
+from clrscope.handlers.metadata.typesigs import TypeSig, substitute
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.entity import Access
+from clrscope.handlers.types.extension_blocks import block_members, implementation_of
+from clrscope.handlers.types.hierarchy import all_interfaces, base_chain
+from clrscope.handlers.types.members import FieldDef, Member, MemberKind, MethodDef, PropertyDef
+
+_TOP_LEVEL_STATEMENTS = "<Main>$"
+
+
+def is_listed(member: Member) -> bool:
+    """False for accessors, and for what compilers add under names that no source can use."""
+    if member.name.startswith("<") and member.name != _TOP_LEVEL_STATEMENTS:
+        return False
+    if isinstance(member, MethodDef):
+        return not member.is_accessor
+    if isinstance(member, FieldDef):
+        backs_event = member.access is Access.PRIVATE and any(
+            e.name == member.name for e in member.declaring_type.events
+        )
+        return not backs_event and not member.flags & FieldFlags.RUNTIME_SPECIAL_NAME
+    return True
+
+
+def declared_members(definition: TypeDef) -> list[Member]:
+    """An extension block's members appear once, as declared."""
+    in_blocks = block_members(definition)
+    bodies = {implementation_of(member) for member in in_blocks if isinstance(member, MethodDef)}
+    own: list[Member] = [*definition.properties, *definition.fields, *definition.events]
+    own += [method for method in definition.methods if method not in bodies]
+    return [member for member in (*own, *in_blocks) if is_listed(member)]
+
+
+def inherited_members(definition: TypeDef) -> list[Member]:
+    """What the bases add and nothing nearer overrides or hides, with type arguments filled in."""
+    seen = {signature_key(member) for member in declared_members(definition)}
+    inherited = []
+    for base in all_interfaces(definition) if definition.is_interface else base_chain(definition):
+        candidates = [
+            member.with_type_arguments(base.type.arguments)
+            for member in (declared_members(base.definition) if base.definition else ())
+            if member.kind is not MemberKind.CONSTRUCTOR and member.access is not Access.PRIVATE
+        ]
+        inherited += [member for member in candidates if signature_key(member) not in seen]
+        seen.update(map(signature_key, candidates))
+    return inherited
+
+
+def signature_key(member: Member) -> tuple[str, int, tuple[TypeSig, ...] | None]:
+    """Equal for a member and one that overrides or hides it."""
+    if not isinstance(member, MethodDef | PropertyDef):
+        return (member.name, 0, None)
+    signature = member.raw_signature
+    if isinstance(member, PropertyDef) and not signature.parameters:
+        return (member.name, 0, None)
+    return (
+        member.name,
+        signature.generic_count,
+        tuple(substitute(p, member.type_arguments) for p in signature.parameters),
+    )
