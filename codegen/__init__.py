@@ -1,0 +1,1 @@
+"""Turns specs/ into generated/, docs/reference/ and the README's tool reference."""

@@ -1,0 +1,159 @@
+"""The typed form of the specs. Emitters see only this."""
+
+import keyword
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from codegen.reading import Place
+
+SCALARS = ("string", "integer", "number", "boolean")
+BUILT_IN_TYPES = (*SCALARS, "array", "object", "any", "union")
+SHARED_MODULE = "shared"
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).replace(".", "_").lower()
+
+
+@dataclass(frozen=True)
+class Value:
+    """The type of an argument or a payload key: a built-in type or a shape's name."""
+
+    place: Place
+    type: str
+    description: str = ""
+    nullable: bool = False
+    optional: bool = False
+    element: "Value | None" = None
+    options: tuple["Value", ...] = ()
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    """JSON Schema keywords that pass through, such as `default` and `enum`."""
+    rules: Mapping[str, Any] = field(default_factory=dict)
+    """How the server normalises an argument: `path`, `commaList`, `error`."""
+
+    def walk(self) -> Iterator["Value"]:
+        yield self
+        for child in (self.element, *self.options):
+            if child:
+                yield from child.walk()
+
+
+@dataclass(frozen=True)
+class Shape:
+    """An object type: a payload, an argument set, or a tool's request. Each becomes one model."""
+
+    place: Place
+    name: str
+    module: str
+    description: str
+    bases: tuple[str, ...]
+    properties: Mapping[str, Value]
+    errors: tuple[str, ...] = ()
+    adds: Mapping[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Error:
+    place: Place
+    code: str
+    description: str
+    fault: str
+    suggestion: str
+    alternative_tools: tuple[str, ...]
+    any_tool: bool
+
+
+@dataclass(frozen=True)
+class Step:
+    place: Place
+    tool: str
+    arguments: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    call: Step
+    before: tuple[Step, ...]
+    error: str | None
+    needs: str | None
+
+
+@dataclass(frozen=True)
+class Tool:
+    place: Place
+    name: str
+    module: str
+    group: str
+    description: str
+    effect: str
+    is_async: bool
+    request: str
+    results: tuple[str, ...]
+    kind: str
+    page_size: int | None
+    links: bool
+    hints: Mapping[str, str]
+    errors: tuple[str, ...]
+    examples: tuple[Example, ...]
+
+    @property
+    def function(self) -> str:
+        return f"{self.name}_" if keyword.iskeyword(self.name) else self.name
+
+    @property
+    def summary(self) -> str:
+        return re.split(r"(?<=\.) (?=[A-Z`])", self.description, maxsplit=1)[0]
+
+
+@dataclass(frozen=True)
+class Area:
+    """One file under specs/tools/, served by the handler module of the same name."""
+
+    module: str
+    title: str
+    tools: tuple[Tool, ...]
+
+
+@dataclass(frozen=True)
+class Server:
+    name: str
+    envelope_version: str
+    instructions: str
+    groups: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Spec:
+    server: Server
+    kinds: Mapping[str, str]
+    errors: Mapping[str, Error]
+    shapes: Mapping[str, Shape]
+    areas: tuple[Area, ...]
+
+    @property
+    def tools(self) -> dict[str, Tool]:
+        return {tool.name: tool for area in self.areas for tool in area.tools}
+
+    def lineage(self, shape: str) -> Iterator[Shape]:
+        """A shape's bases in order, then the shape."""
+        for base in self.shapes[shape].bases:
+            yield from self.lineage(base)
+        yield self.shapes[shape]
+
+    def properties(self, shape: str) -> dict[str, Value]:
+        return {name: value for part in self.lineage(shape) for name, value in part.properties.items()}
+
+    def payloads(self, tool: Tool) -> list[dict[str, Value]]:
+        """The keys of each form of a tool's `data`: the result's, and those that its argument sets add."""
+        added = {name: value for part in self.lineage(tool.request) for name, value in part.adds.items()}
+        return [self.properties(result) | added for result in tool.results]
+
+    def error_codes(self, tool: Tool) -> list[str]:
+        codes = {*tool.errors, *(code for code, error in self.errors.items() if error.any_tool)}
+        codes.update(code for part in self.lineage(tool.request) for code in part.errors)
+        arguments = self.properties(tool.request).values()
+        codes.update(value.rules["error"] for value in arguments if "error" in value.rules)
+        return sorted(codes)

@@ -1,0 +1,31 @@
+# Generated from specs/ by `python -m codegen`. Do not edit.
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    ERROR = "error"
+    ASSEMBLY_HANDLE = "assembly.handle"
+    MEMBER_ALL = "member.all"
+    MEMBER_ATTRIBUTES = "member.attributes"
+    MEMBER_CONSTRUCTORS = "member.constructors"
+    MEMBER_EVENTS = "member.events"
+    MEMBER_FIELDS = "member.fields"
+    MEMBER_MEMBERS = "member.members"
+    MEMBER_METHODS = "member.methods"
+    MEMBER_PROPERTIES = "member.properties"
+    PARAMETER_ATTRIBUTES = "parameter.attributes"
+    REFLECTION_ASSEMBLY = "reflection.assembly"
+    REFLECTION_ASSEMBLY_INFO = "reflection.assemblyInfo"
+    REFLECTION_FIND_BY_CLASS_NAME = "reflection.findByClassName"
+    REFLECTION_FIND_BY_FILE_NAME = "reflection.findByFileName"
+    REFLECTION_METHOD = "reflection.method"
+    REFLECTION_TYPE = "reflection.type"
+    SEARCH_MEMBERS = "search.members"
+    TYPE_ATTRIBUTES = "type.attributes"
+    TYPE_GENERIC = "type.generic"
+    TYPE_HIERARCHY = "type.hierarchy"
+    TYPE_INFO = "type.info"
+    TYPE_LIST = "type.list"
+    TYPE_NESTED = "type.nested"
+    XML_MEMBER = "xml.member"
+    XML_TYPE = "xml.type"

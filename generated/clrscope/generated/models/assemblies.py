@@ -1,0 +1,107 @@
+# Generated from specs/ by `python -m codegen`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from clrscope.generated.contract import Model
+
+from .shared import (
+    AssemblyArguments,
+    Attr,
+    MoreAssembliesArguments,
+    Noted,
+    PageArguments,
+    ProjectionArguments,
+    TypePage,
+    TypeTraits,
+)
+
+
+class SearchFolderArguments(Model):
+    working_directory: Annotated[str, Field(alias="workingDirectory")]
+
+
+class FoundAssembly(Model):
+    search_term: Annotated[str, Field(alias="searchTerm")]
+    working_directory: Annotated[str, Field(alias="workingDirectory")]
+    found_assembly: Annotated[str, Field(alias="foundAssembly")]
+    candidate_count: Annotated[int, Field(alias="candidateCount")]
+    candidates: list[str] | None
+
+
+class FrameworkPack(Model):
+    name: str
+    version: str
+    path: str
+
+
+class FrameworkResolution(Model):
+    """
+    Where framework types come from.
+    """
+
+    kind: Literal["referencePack", "appLocal", "hostRuntime", "none"]
+    target_framework: Annotated[str | None, Field(alias="targetFramework")]
+    core_assembly: Annotated[str | None, Field(alias="coreAssembly")]
+    packs: list[FrameworkPack]
+    missing_frameworks: Annotated[list[str], Field(alias="missingFrameworks")]
+
+
+class FindAssemblyByClassNameRequest(SearchFolderArguments):
+    class_name: Annotated[str, Field(alias="className", min_length=1)]
+
+
+class FindAssemblyByFileNameRequest(SearchFolderArguments):
+    assembly_file_name: Annotated[str, Field(alias="assemblyFileName", min_length=1)]
+
+
+class AssemblyType(TypeTraits):
+    name: str
+    full_name: Annotated[str, Field(alias="fullName")]
+    namespace_: str | None
+    member_count: Annotated[int, Field(alias="memberCount")]
+
+
+class OpenAssemblyRequest(MoreAssembliesArguments):
+    assembly_path: Annotated[str, Field(alias="assemblyPath")]
+
+
+class OpenAssemblyResult(Noted):
+    handle: str
+    name: str
+    version: str
+    target_framework: Annotated[str | None, Field(alias="targetFramework")]
+    assembly_path: Annotated[str, Field(alias="assemblyPath")]
+    additional_assemblies: Annotated[list[str], Field(alias="additionalAssemblies")]
+
+
+class GetAssemblyInfoRequest(AssemblyArguments, ProjectionArguments):
+    pass
+
+
+class GetAssemblyInfoResult(Model):
+    projection: str
+    name: str
+    version: str
+    full_name: Annotated[str, Field(alias="fullName")]
+    location: str
+    target_framework: Annotated[str | None, Field(alias="targetFramework")]
+    architecture: str
+    is_ready_to_run: Annotated[bool, Field(alias="isReadyToRun")]
+    is_reference_assembly: Annotated[bool, Field(alias="isReferenceAssembly")]
+    framework_resolution: Annotated[FrameworkResolution, Field(alias="frameworkResolution")]
+    referenced_assemblies: Annotated[list[str], Field(alias="referencedAssemblies")]
+    attributes: list[Attr] | None = None
+
+
+class AnalyzeAssemblyRequest(AssemblyArguments, PageArguments):
+    pass
+
+
+class AnalyzeAssemblyResult(TypePage):
+    assembly_name: Annotated[str, Field(alias="assemblyName")]
+    location: str
+    types: list[AssemblyType]

@@ -1,0 +1,256 @@
+# Generated from specs/ by `python -m codegen`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from clrscope.generated.contract import Model
+
+
+class CacheArguments(Model):
+    """
+    Switches the response cache on.
+    """
+
+    no_cache: Annotated[bool, Field(alias="noCache")] = False
+
+
+class AssemblyArguments(CacheArguments):
+    assembly_path: Annotated[str | None, Field(alias="assemblyPath")] = None
+    assembly_handle: Annotated[str | None, Field(alias="assemblyHandle")] = None
+
+
+class MoreAssembliesArguments(Model):
+    additional_assemblies: Annotated[list[str] | None, Field(alias="additionalAssemblies")] = None
+
+
+class TypeArguments(AssemblyArguments):
+    type_name: Annotated[str, Field(alias="typeName", min_length=1)]
+
+
+class TokenArguments(Model):
+    max_items: Annotated[int | None, Field(alias="maxItems")] = None
+    continuation_token: Annotated[str | None, Field(alias="continuationToken")] = None
+
+
+class PageArguments(TokenArguments):
+    skip: int | None = None
+
+
+class ProjectionArguments(Model):
+    projection: Literal["summary", "full"] = "summary"
+
+
+class CaseArguments(Model):
+    case_sensitive: Annotated[bool, Field(alias="caseSensitive")] = False
+
+
+class NonPublicArguments(Model):
+    include_non_public: Annotated[bool, Field(alias="includeNonPublic")] = False
+
+
+class GraphArguments(Model):
+    format: Literal["json", "mermaid"] = "json"
+    max_nodes: Annotated[int, Field(alias="maxNodes")] = 50
+
+
+class OverloadArguments(Model):
+    parameter_types: Annotated[str | None, Field(alias="parameterTypes")] = None
+
+
+class Hint(Model):
+    """
+    A tool that can take the answer further.
+    """
+
+    tool: str
+    reason: str
+    group: str | None
+
+
+class UnreadableFile(Model):
+    path: str
+    problem: str
+
+
+class Noted(Model):
+    note: str | None = None
+
+
+class Pagination(Model):
+    has_more: Annotated[bool, Field(alias="hasMore")]
+    recommended_page_size: Annotated[int, Field(alias="recommendedPageSize")]
+    estimated_total_chars: Annotated[int, Field(alias="estimatedTotalChars")]
+    current_page_chars: Annotated[int, Field(alias="currentPageChars")]
+    pagination_advised: Annotated[bool, Field(alias="paginationAdvised")]
+
+
+class Counted(Noted):
+    total: int
+    count: int
+    next_token: Annotated[str | None, Field(alias="nextToken")]
+
+
+class Paged(Counted):
+    pagination: Pagination
+
+
+class Attr(Model):
+    """
+    A custom attribute. An enum argument is a number, and a type is {FullName, AssemblyName}.
+    """
+
+    attribute_type: Annotated[str, Field(alias="AttributeType")]
+    constructor_arguments: Annotated[list[Any], Field(alias="ConstructorArguments")]
+    named_arguments: Annotated[dict[str, Any], Field(alias="NamedArguments")]
+    allow_multiple: Annotated[bool | None, Field(alias="AllowMultiple")]
+    valid_on: Annotated[int | None, Field(alias="ValidOn")]
+    problem: Annotated[str | None, Field(alias="Problem")] = None
+
+
+class GenParam(Model):
+    name: Annotated[str, Field(alias="Name")]
+    position: Annotated[int, Field(alias="Position")]
+    constraints: Annotated[int, Field(alias="Constraints")]
+    type_constraints: Annotated[list[str], Field(alias="TypeConstraints")]
+    has_reference_type_constraint: Annotated[bool, Field(alias="HasReferenceTypeConstraint")]
+    has_value_type_constraint: Annotated[bool, Field(alias="HasValueTypeConstraint")]
+    has_default_constructor_constraint: Annotated[bool, Field(alias="HasDefaultConstructorConstraint")]
+
+
+class TypeSummary(Model):
+    full_name: Annotated[str, Field(alias="FullName")]
+    namespace: Annotated[str | None, Field(alias="Namespace")]
+    kind: Annotated[int, Field(alias="Kind")]
+
+
+class TypeInfo(TypeSummary):
+    name: Annotated[str, Field(alias="Name")]
+    declaration: Annotated[str, Field(alias="Declaration")]
+    accessibility: Annotated[int, Field(alias="Accessibility")]
+    is_abstract: Annotated[bool, Field(alias="IsAbstract")]
+    is_sealed: Annotated[bool, Field(alias="IsSealed")]
+    is_static: Annotated[bool, Field(alias="IsStatic")]
+    is_generic: Annotated[bool, Field(alias="IsGeneric")]
+    is_nested: Annotated[bool, Field(alias="IsNested")]
+    assembly_name: Annotated[str, Field(alias="AssemblyName")]
+    base_type: Annotated[str | None, Field(alias="BaseType")]
+    interfaces: Annotated[list[str], Field(alias="Interfaces")]
+    attributes: Annotated[list[Attr], Field(alias="Attributes")]
+    generic_parameters: Annotated[list[GenParam], Field(alias="GenericParameters")]
+    nested_types: Annotated[list[TypeInfo], Field(alias="NestedTypes")]
+    nested_types_omitted: Annotated[int | None, Field(alias="NestedTypesOmitted")] = None
+
+
+class TypeTraits(Model):
+    is_class: Annotated[bool, Field(alias="isClass")]
+    is_interface: Annotated[bool, Field(alias="isInterface")]
+    is_enum: Annotated[bool, Field(alias="isEnum")]
+    is_abstract: Annotated[bool, Field(alias="isAbstract")]
+    is_sealed: Annotated[bool, Field(alias="isSealed")]
+    is_generic: Annotated[bool, Field(alias="isGeneric")]
+    base_type: Annotated[str | None, Field(alias="baseType")]
+    interfaces: list[str]
+
+
+class TypePage(Noted):
+    total_type_count: Annotated[int, Field(alias="totalTypeCount")]
+    returned_type_count: Annotated[int, Field(alias="returnedTypeCount")]
+    next_token: Annotated[str | None, Field(alias="nextToken")]
+
+
+class VisibilityArguments(NonPublicArguments):
+    include_public: Annotated[bool, Field(alias="includePublic")] = True
+    include_static: Annotated[bool, Field(alias="includeStatic")] = True
+    include_instance: Annotated[bool, Field(alias="includeInstance")] = True
+
+
+class MemberFilterArguments(TypeArguments, VisibilityArguments, CaseArguments, PageArguments):
+    name_contains: Annotated[str | None, Field(alias="nameContains")] = None
+    has_attribute_contains: Annotated[str | None, Field(alias="hasAttributeContains")] = None
+    include_inherited: Annotated[bool, Field(alias="includeInherited")] = False
+    take: int | None = None
+    sort_by: Annotated[str, Field(alias="sortBy")] = "name"
+    sort_order: Annotated[str, Field(alias="sortOrder")] = "asc"
+
+
+class Param(Model):
+    name: str
+    type_name: Annotated[str, Field(alias="typeName")]
+    default_value: Annotated[str | None, Field(alias="defaultValue")]
+    is_optional: Annotated[bool, Field(alias="isOptional")]
+    is_out: Annotated[bool, Field(alias="isOut")]
+    is_ref: Annotated[bool, Field(alias="isRef")]
+    is_in: Annotated[bool, Field(alias="isIn")]
+    is_params: Annotated[bool, Field(alias="isParams")]
+    attributes: list[Attr]
+
+
+class MemberHead(Model):
+    name: str
+    signature: str
+    declaring_type: Annotated[str | None, Field(alias="declaringType")] = None
+
+
+class MemberCommon(MemberHead):
+    access_modifier: Annotated[str, Field(alias="accessModifier")]
+    is_static: Annotated[bool, Field(alias="isStatic")]
+    attributes: list[Attr]
+
+
+class OverridableMember(MemberCommon):
+    """
+    The four flags mean what the C# keywords mean.
+    """
+
+    is_virtual: Annotated[bool, Field(alias="isVirtual")]
+    is_abstract: Annotated[bool, Field(alias="isAbstract")]
+    is_sealed: Annotated[bool, Field(alias="isSealed")]
+    is_override: Annotated[bool, Field(alias="isOverride")]
+
+
+class Method(OverridableMember):
+    return_type: Annotated[str, Field(alias="returnType")]
+    is_operator: Annotated[bool, Field(alias="isOperator")]
+    is_extension_method: Annotated[bool, Field(alias="isExtensionMethod")]
+    generic_type_parameters: Annotated[list[str], Field(alias="genericTypeParameters")]
+    parameters: list[Param]
+
+
+class Property(OverridableMember):
+    type_name: Annotated[str, Field(alias="typeName")]
+    can_read: Annotated[bool, Field(alias="canRead")]
+    can_write: Annotated[bool, Field(alias="canWrite")]
+    is_indexer: Annotated[bool, Field(alias="isIndexer")]
+    getter_access_modifier: Annotated[str | None, Field(alias="getterAccessModifier")]
+    setter_access_modifier: Annotated[str | None, Field(alias="setterAccessModifier")]
+    indexer_parameters: Annotated[list[Param], Field(alias="indexerParameters")]
+
+
+class FieldMember(MemberCommon):
+    type_name: Annotated[str, Field(alias="typeName")]
+    is_read_only: Annotated[bool, Field(alias="isReadOnly")]
+    is_const: Annotated[bool, Field(alias="isConst")]
+    is_volatile: Annotated[bool, Field(alias="isVolatile")]
+    is_init_only: Annotated[bool, Field(alias="isInitOnly")]
+    constant_value: Annotated[Any, Field(alias="constantValue")]
+
+
+class Event(OverridableMember):
+    event_handler_type_name: Annotated[str, Field(alias="eventHandlerTypeName")]
+    add_method_access_modifier: Annotated[str | None, Field(alias="addMethodAccessModifier")]
+    remove_method_access_modifier: Annotated[str | None, Field(alias="removeMethodAccessModifier")]
+
+
+class Constructor(MemberCommon):
+    parameters: list[Param]
+
+
+class MemberPage(Counted):
+    type_name: Annotated[str, Field(alias="typeName")]
+    assembly_path: Annotated[str, Field(alias="assemblyPath")]
+
+
+TypeInfo.model_rebuild()

@@ -1,0 +1,65 @@
+# Generated from specs/ by `python -m codegen`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import Field
+
+from clrscope.generated.contract import Model
+
+from .shared import (
+    CaseArguments,
+    Counted,
+    OverloadArguments,
+    PageArguments,
+    TypeArguments,
+)
+
+
+class NamedText(Model):
+    name: Annotated[str, Field(alias="Name")]
+    text: Annotated[str, Field(alias="Text")]
+
+
+class Docs(Model):
+    """
+    Plain text. References become names, code becomes a fenced block, and inheritdoc is resolved.
+    """
+
+    summary: Annotated[str | None, Field(alias="Summary")]
+    remarks: Annotated[str | None, Field(alias="Remarks")]
+    returns: Annotated[str | None, Field(alias="Returns")]
+    params: Annotated[list[NamedText], Field(alias="Params")]
+    type_params: Annotated[list[NamedText] | None, Field(alias="TypeParams")] = None
+    exceptions: Annotated[list[NamedText] | None, Field(alias="Exceptions")] = None
+    value: Annotated[str | None, Field(alias="Value")] = None
+    example: Annotated[str | None, Field(alias="Example")] = None
+    inherited_from: Annotated[str | None, Field(alias="InheritedFrom")] = None
+
+
+class OverloadDocs(Model):
+    signature: str
+    doc_id: Annotated[str, Field(alias="docId")]
+    docs: Docs | None
+
+
+class GetXmlDocsForTypeRequest(TypeArguments, CaseArguments):
+    pass
+
+
+class GetXmlDocsForTypeResult(Model):
+    type: str
+    doc_id: Annotated[str, Field(alias="docId")]
+    docs: Docs
+
+
+class GetXmlDocsForMemberRequest(TypeArguments, CaseArguments, OverloadArguments, PageArguments):
+    member_name: Annotated[str, Field(alias="memberName", min_length=1)]
+
+
+class GetXmlDocsForMemberResult(Counted):
+    type: str
+    member: str
+    docs: Docs
+    overloads: list[OverloadDocs]

@@ -1,0 +1,1 @@
+# Generated from specs/ by `python -m codegen`. Do not edit.

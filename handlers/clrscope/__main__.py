@@ -1,0 +1,3 @@
+from clrscope.handlers.server.cli import main
+
+raise SystemExit(main())

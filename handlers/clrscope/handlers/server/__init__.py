@@ -1,0 +1,1 @@
+"""MCP wiring, dispatch and the command line."""

@@ -1,0 +1,62 @@
+"""The `clrscope` command. Each subcommand imports what it needs, so that none pays for another."""
+
+import argparse
+import gc
+import io
+import logging
+import sys
+from importlib.metadata import version
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="clrscope", description="An MCP server for .NET code. With no command, it serves stdio."
+    )
+    parser.add_argument("-v", "--version", action="version", version=f"clrscope {version('clrscope')}")
+    parser.set_defaults(run=_serve)
+    commands = parser.add_subparsers(metavar="COMMAND")
+
+    call = commands.add_parser("call", help="run one tool and print its reply")
+    call.add_argument("tool")
+    call.add_argument("arguments", nargs="*", metavar="key=value")
+    call.set_defaults(run=_call)
+
+    demo = commands.add_parser("demo", help="start the server and tour an assembly as an MCP client")
+    demo.add_argument("assembly", nargs="?", help="default: Python.Runtime.dll from the pythonnet package")
+    demo.set_defaults(run=_demo)
+    return parser
+
+
+def _serve(_: argparse.Namespace) -> int:
+    gc.disable()  # Importing makes no garbage, and looking for some costs a seventh of start-up.
+    import anyio
+
+    from clrscope.handlers.server.stdio import serve
+
+    gc.freeze()
+    gc.enable()
+    anyio.run(serve)
+    return 0
+
+
+def _call(options: argparse.Namespace) -> int:
+    from clrscope.handlers.server.call_command import run_call
+
+    return run_call(options.tool, options.arguments)
+
+
+def _demo(options: argparse.Namespace) -> int:
+    from clrscope.handlers.server.demo import run_demo
+
+    return run_demo(options.assembly)
+
+
+def main(argv: list[str] | None = None) -> int:
+    options = _parser().parse_args(argv)
+    logging.basicConfig(level=logging.WARNING, stream=sys.stderr, format="clrscope: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows would otherwise use the ANSI code page.
+    try:
+        return int(options.run(options))
+    except KeyboardInterrupt:
+        return 130

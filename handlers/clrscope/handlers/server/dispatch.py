@@ -1,0 +1,106 @@
+"""The path of a call, shared by MCP and the command line: arguments in, one envelope out."""
+
+import importlib
+import inspect
+import logging
+from collections.abc import Awaitable
+from typing import Any, cast
+
+import anyio
+
+from clrscope.generated.contract import Binding, Model
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.limits import MAX_RESPONSE_CHARS
+from clrscope.handlers.base.monitor import CancelledError, Monitor
+from clrscope.handlers.base.services import Services
+from clrscope.handlers.server.arguments import checked_arguments
+from clrscope.handlers.server.envelope import Reply, failure, success
+from clrscope.handlers.server.response_cache import ResponseCache
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.catalogue import ToolSpec
+
+_log = logging.getLogger(__name__)
+
+_WORKER_THREADS = 16
+_FIT_ATTEMPTS = 3
+
+
+def load_binding(tool: ToolSpec) -> Binding:
+    """Imports the tool's models and handlers, the first time."""
+    return cast(Binding, importlib.import_module(f"clrscope.generated.stubs.{tool.module}").BINDINGS[tool.name])
+
+
+class Dispatcher:
+    def __init__(self, services: Services) -> None:
+        self.services = services
+        self._cache = ResponseCache(services.options)
+        self._bindings: dict[str, Binding] = {}
+        # Its own limiter, so that busy workers cannot keep stdin and stdout from their threads.
+        self._workers = anyio.CapacityLimiter(_WORKER_THREADS)
+
+    async def call(self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor | None = None) -> Reply:
+        """Raises nothing but the task's own cancellation."""
+        monitor = monitor or Monitor()
+        try:
+            if tool.name not in self._bindings:
+                self._bindings[tool.name] = await anyio.to_thread.run_sync(load_binding, tool)
+            binding = self._bindings[tool.name]
+            if inspect.iscoroutinefunction(binding.handler):
+                return await self._run_on_loop(binding, self._new_call(tool, arguments, monitor))
+            return await anyio.to_thread.run_sync(
+                lambda: self._run_in_thread(binding, tool, arguments, monitor),
+                abandon_on_cancel=True,
+                limiter=self._workers,
+            )
+        except anyio.get_cancelled_exc_class():
+            monitor.cancel()
+            raise
+        except Exception as error:
+            return failure(_as_tool_error(tool, error))
+
+    def _new_call(self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Call:
+        checked = checked_arguments(tool, arguments)
+        if self.services.options.include_non_public_by_default and tool.takes("includeNonPublic"):
+            checked.setdefault("includeNonPublic", True)
+        return Call(tool, checked, self.services, monitor)
+
+    async def _run_on_loop(self, binding: Binding, call: Call) -> Reply:
+        result = await cast(Awaitable[Model], binding.handler(binding.request.model_validate(call.arguments), call))
+        return _within_limit(call, success(call, result.to_wire()))
+
+    def _run_in_thread(self, binding: Binding, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Reply:
+        call = self._new_call(tool, arguments, monitor)
+        if cached := self._cache.get(call):
+            return cached
+        request = binding.request.model_validate(call.arguments)
+        for _ in range(_FIT_ATTEMPTS):
+            try:
+                reply = success(call, cast(Model, binding.handler(request, call)).to_wire())
+            except CancelledError:
+                raise ToolError(ErrorCode.INTERNAL_ERROR, "The call was cancelled.") from None
+            excess = len(reply.text) - MAX_RESPONSE_CHARS
+            if excess <= 0 or not tool.takes("continuationToken"):
+                break
+            call = Call(tool, call.arguments, self.services, monitor, page_budget=call.page_budget - excess - 2_000)
+        self._cache.put(call, _within_limit(call, reply))
+        return reply
+
+
+def _within_limit(call: Call, reply: Reply) -> Reply:
+    if len(reply.text) <= MAX_RESPONSE_CHARS:
+        return reply
+    is_full = call.arguments.get("projection") == "full"
+    raise ToolError(
+        ErrorCode.RESPONSE_TOO_LARGE,
+        f"The answer has {len(reply.text)} characters, and the limit is {MAX_RESPONSE_CHARS}.",
+        recommended_params={"projection": "summary"} if is_full else None,
+    )
+
+
+def _as_tool_error(tool: ToolSpec, error: Exception) -> ToolError:
+    if isinstance(error, ToolError):
+        return error
+    if isinstance(error, PermissionError):
+        return ToolError(ErrorCode.ACCESS_DENIED, f"Access to {error.filename or 'a file'} was denied.")
+    _log.error("%s failed", tool.name, exc_info=error)
+    return ToolError(ErrorCode.INTERNAL_ERROR, f"{tool.name} failed: {type(error).__name__}: {error}")

@@ -1,0 +1,1 @@
+"""One thin module per file of specs/tools/: request model in, result model out."""

@@ -1,0 +1,161 @@
+"""Handlers of specs/tools/assemblies.yaml."""
+
+import fnmatch
+from collections.abc import Callable
+from pathlib import Path
+
+from clrscope.generated.models.assemblies import (
+    AnalyzeAssemblyRequest,
+    AnalyzeAssemblyResult,
+    AssemblyType,
+    FindAssemblyByClassNameRequest,
+    FindAssemblyByFileNameRequest,
+    FoundAssembly,
+    FrameworkPack,
+    FrameworkResolution,
+    GetAssemblyInfoRequest,
+    GetAssemblyInfoResult,
+    OpenAssemblyRequest,
+    OpenAssemblyResult,
+)
+from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
+from clrscope.handlers.base.files import is_folder
+from clrscope.handlers.metadata.opening import ASSEMBLY_SUFFIXES, assembly_not_found
+from clrscope.handlers.tools.support.attribute_shapes import attr_shapes
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.handles import HandleStore, PinnedFile
+from clrscope.handlers.tools.support.locating import locate, locate_assembly
+from clrscope.handlers.tools.support.notes import no_types_note
+from clrscope.handlers.tools.support.paging import paginate
+from clrscope.handlers.tools.support.targets import additional_paths, assembly_of, open_scope
+from clrscope.handlers.tools.support.type_shapes import name_of, type_traits
+from clrscope.handlers.types import known
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.discovery import assemblies_under, best_first, declares_type
+from clrscope.handlers.types.entity import Access
+from clrscope.handlers.types.frameworks import declared_framework
+from clrscope.handlers.types.lookup import TypeQuery
+from clrscope.handlers.types.surface import declared_members
+
+_MAX_CANDIDATES = 10
+
+
+def open_assembly(request: OpenAssemblyRequest, call: Call) -> OpenAssemblyResult:
+    scope = open_scope(call, locate_assembly(request.assembly_path, call), additional_paths(call))
+    for path in scope.additional:
+        if not is_folder(path):
+            scope.open(path)
+    pinned = []
+    for path in scope.paths:
+        if (stamp := call.inputs.stamps[path]) is None:
+            raise assembly_not_found(path)
+        pinned.append(PinnedFile.of(path, stamp))
+    handle, note = call.services.get(HandleStore).add(pinned)
+    module = scope.primary.module
+    return OpenAssemblyResult(
+        handle=handle,
+        name=module.identity.name,
+        version=module.identity.version_text,
+        target_framework=declared_framework(module),
+        assembly_path=str(module.path),
+        additional_assemblies=[str(path) for path in scope.paths[1:]],
+        note=note,
+    )
+
+
+def find_assembly_by_class_name(request: FindAssemblyByClassNameRequest, call: Call) -> FoundAssembly:
+    query = TypeQuery.parse(request.class_name)
+    return _search(call, request.working_directory, request.class_name, lambda path: declares_type(path, query))
+
+
+def find_assembly_by_file_name(request: FindAssemblyByFileNameRequest, call: Call) -> FoundAssembly:
+    pattern = request.assembly_file_name.strip().lower().replace("[", "[[]")
+    has_suffix = pattern.endswith(ASSEMBLY_SUFFIXES)
+
+    def matches(path: Path) -> bool:
+        names = (path.name,) if has_suffix else (path.name, path.stem)
+        return any(fnmatch.fnmatchcase(name.lower(), pattern) for name in names)
+
+    return _search(call, request.working_directory, request.assembly_file_name, matches)
+
+
+def _search(call: Call, directory: str, term: str, matches: Callable[[Path], bool]) -> FoundAssembly:
+    root = locate(directory, call)
+    if root is None or not is_folder(root):
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"workingDirectory '{directory}' is not a folder.")
+    seen: list[Path] = []
+    for folder in dict.fromkeys((root, *call.services.options.search_roots)):
+        paths = assemblies_under(folder, call.monitor)
+        seen += paths
+        if found := best_first([path for path in call.monitor.track(paths) if matches(path)], folder):
+            return FoundAssembly(
+                search_term=term,
+                working_directory=str(root),
+                found_assembly=str(found[0]),
+                candidate_count=len(found),
+                candidates=[str(path) for path in found[:_MAX_CANDIDATES]] if len(found) > 1 else None,
+            )
+    by_name = {path.name: str(path) for path in seen}
+    similar = [by_name[name] for name in nearest(term, by_name)]
+    raise ToolError(
+        ErrorCode.ASSEMBLY_NOT_FOUND,
+        f"None of the {len(seen)} assemblies under {root} matches '{term}'.",
+        suggestion="Build the project first. obj, ref, packages, node_modules and dot folders are not searched.",
+        recommended_params={"similarFiles": similar} if similar else None,
+    )
+
+
+def get_assembly_info(request: GetAssemblyInfoRequest, call: Call) -> GetAssemblyInfoResult:
+    assembly = assembly_of(request, call)
+    module = assembly.module
+    return GetAssemblyInfoResult(
+        projection=request.projection,
+        name=assembly.name,
+        version=module.identity.version_text,
+        full_name=module.identity.full_name,
+        location=str(assembly.path),
+        target_framework=declared_framework(module),
+        architecture=module.image.architecture,
+        is_ready_to_run=module.image.is_ready_to_run,
+        is_reference_assembly=assembly.is_reference_assembly,
+        framework_resolution=_framework_resolution(assembly),
+        referenced_assemblies=sorted({f"{each.name}@{each.version_text}" for each in module.references}),
+        attributes=attr_shapes(assembly) if request.projection == "full" else None,
+    )
+
+
+def _framework_resolution(assembly: Assembly) -> FrameworkResolution:
+    scope = assembly.scope
+    used = {each.name for each in (assembly.module.identity, *assembly.module.references)}
+    return FrameworkResolution(
+        kind=scope.framework.kind,
+        target_framework=scope.target.moniker if scope.target else None,
+        core_assembly=next((name for name in known.CORE_LIBRARIES if name in used), None),
+        packs=[FrameworkPack(name=p.name, version=p.version, path=str(p.folder)) for p in scope.framework.packs],
+        missing_frameworks=scope.framework.missing,
+    )
+
+
+def analyze_assembly(request: AnalyzeAssemblyRequest, call: Call) -> AnalyzeAssemblyResult:
+    assembly = assembly_of(request, call)
+    page = paginate(call, assembly.public_types, _assembly_type)
+    return AnalyzeAssemblyResult(
+        assembly_name=assembly.module.identity.full_name,
+        location=str(assembly.path),
+        total_type_count=page.total,
+        returned_type_count=len(page.items),
+        next_token=page.next_token,
+        types=page.items,
+        note=no_types_note(assembly),
+    )
+
+
+def _assembly_type(definition: TypeDef) -> AssemblyType:
+    return AssemblyType(
+        name=definition.name.path[-1],
+        full_name=name_of(definition),
+        namespace_=definition.name.namespace or None,
+        member_count=sum(member.access is Access.PUBLIC for member in declared_members(definition)),
+        **type_traits(definition),
+    )

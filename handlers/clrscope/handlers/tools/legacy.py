@@ -1,0 +1,188 @@
+"""Handlers of specs/tools/legacy.yaml: older cuts of what get_type_members returns."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from clrscope.generated.contract import Model
+from clrscope.generated.models import legacy as models
+from clrscope.generated.models.shared import MemberFilterArguments, MemberHead, MemberPage, Method, VisibilityArguments
+from clrscope.handlers.tools.support import member_shapes as shapes
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.member_selection import select_members
+from clrscope.handlers.tools.support.paging import Page, paginate
+from clrscope.handlers.tools.support.targets import type_of
+from clrscope.handlers.tools.support.type_shapes import name_of, type_traits
+from clrscope.handlers.types.csharp.clauses import default_text
+from clrscope.handlers.types.csharp.declarations import is_indexer
+from clrscope.handlers.types.csharp.type_text import full_name
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
+
+Item = TypeVar("Item", bound=Model)
+
+
+def _page_of_kind(
+    request: MemberFilterArguments, call: Call, kind: MemberKind, render: Callable[[Any, TypeDef], Item]
+) -> tuple[MemberPage, Page[Item]]:
+    definition = type_of(request, call)
+    members, note = select_members(definition, request, [kind])
+    page = paginate(call, members, lambda member: render(member, definition))
+    path = str(definition.assembly.path)
+    return MemberPage(type_name=name_of(definition), assembly_path=path, note=note, **page.counted()), page
+
+
+def get_type_methods(request: models.GetTypeMethodsRequest, call: Call) -> models.GetTypeMethodsResult:
+    def render(method: MethodDef, definition: TypeDef) -> MemberHead | Method:
+        return (shapes.method_shape if request.projection == "full" else shapes.member_head)(method, definition)
+
+    head, page = _page_of_kind(request, call, MemberKind.METHOD, render)
+    pagination = page.paged()["pagination"]
+    return models.GetTypeMethodsResult(
+        **dict(head), projection=request.projection, pagination=pagination, methods=page.items
+    )
+
+
+def get_type_properties(request: models.GetTypePropertiesRequest, call: Call) -> models.GetTypePropertiesResult:
+    head, page = _page_of_kind(request, call, MemberKind.PROPERTY, shapes.property_shape)
+    return models.GetTypePropertiesResult(**dict(head), properties=page.items)
+
+
+def get_type_fields(request: models.GetTypeFieldsRequest, call: Call) -> models.GetTypeFieldsResult:
+    head, page = _page_of_kind(request, call, MemberKind.FIELD, shapes.field_shape)
+    return models.GetTypeFieldsResult(**dict(head), fields=page.items)
+
+
+def get_type_events(request: models.GetTypeEventsRequest, call: Call) -> models.GetTypeEventsResult:
+    head, page = _page_of_kind(request, call, MemberKind.EVENT, shapes.event_shape)
+    return models.GetTypeEventsResult(**dict(head), events=page.items)
+
+
+def get_type_constructors(request: models.GetTypeConstructorsRequest, call: Call) -> models.GetTypeConstructorsResult:
+    head, page = _page_of_kind(request, call, MemberKind.CONSTRUCTOR, shapes.constructor_shape)
+    return models.GetTypeConstructorsResult(**dict(head), constructors=page.items)
+
+
+def _only(kind: type[Item], items: Iterable[Model]) -> list[Item]:
+    return [item for item in items if type(item) is kind and isinstance(item, kind)]
+
+
+def get_all_type_members(request: models.GetAllTypeMembersRequest, call: Call) -> models.GetAllTypeMembersResult:
+    definition = type_of(request, call)
+    members, note = select_members(definition, request, list(MemberKind))
+    page = paginate(call, members, lambda member: _brief(member, definition))
+    counts = Counter(member.kind for member in members)
+    return models.GetAllTypeMembersResult(
+        type_name=name_of(definition),
+        assembly_path=str(definition.assembly.path),
+        member_counts=models.MemberCounts(
+            methods=counts[MemberKind.METHOD],
+            properties=counts[MemberKind.PROPERTY],
+            fields=counts[MemberKind.FIELD],
+            events=counts[MemberKind.EVENT],
+            constructors=counts[MemberKind.CONSTRUCTOR],
+            total=len(members),
+        ),
+        methods=_only(models.BriefMethod, page.items),
+        properties=_only(models.BriefProperty, page.items),
+        fields=_only(models.BriefField, page.items),
+        events=_only(models.BriefEvent, page.items),
+        constructors=_only(models.BriefConstructor, page.items),
+        next_token=page.next_token,
+        note=note,
+    )
+
+
+def _cut(brief: type[Item], whole: Model, **others: Any) -> Item:
+    """The keys of a full shape that the brief one has too."""
+    return brief(**{key: value for key, value in whole if key in brief.model_fields} | others)
+
+
+def _brief(member: Member, definition: TypeDef) -> Model:
+    if isinstance(member, PropertyDef):
+        return _cut(models.BriefProperty, shapes.property_shape(member, definition))
+    if isinstance(member, FieldDef):
+        return _cut(models.BriefField, shapes.field_shape(member, definition))
+    if isinstance(member, EventDef):
+        return _cut(models.BriefEvent, shapes.event_shape(member, definition))
+    assert isinstance(member, MethodDef)
+    whole = shapes.method_shape(member, definition)
+    if member.kind is MemberKind.METHOD:
+        return _cut(models.BriefMethod, whole, parameter_count=len(whole.parameters))
+    parameters = [_cut(models.BriefParameter, each) for each in whole.parameters]
+    return _cut(models.BriefConstructor, whole, parameter_count=len(parameters), parameters=parameters)
+
+
+def analyze_type(request: models.AnalyzeTypeRequest, call: Call) -> models.AnalyzeTypeResult:
+    definition = type_of(request, call)
+    wanted = {
+        MemberKind.CONSTRUCTOR: request.include_constructors,
+        MemberKind.METHOD: request.include_methods,
+        MemberKind.PROPERTY: request.include_properties,
+        MemberKind.FIELD: request.include_fields,
+    }
+    by_kind = {
+        kind: select_members(definition, VisibilityArguments(), [kind]).members if on else []
+        for kind, on in wanted.items()
+    }
+    page = paginate(call, [member for members in by_kind.values() for member in members], _reflected)
+    return models.AnalyzeTypeResult(
+        type_name=name_of(definition),
+        namespace_=definition.name.namespace or None,
+        assembly_name=definition.assembly.name,
+        total_constructors=len(by_kind[MemberKind.CONSTRUCTOR]),
+        total_methods=len(by_kind[MemberKind.METHOD]),
+        total_properties=len(by_kind[MemberKind.PROPERTY]),
+        total_fields=len(by_kind[MemberKind.FIELD]),
+        next_token=page.next_token,
+        constructors=_only(models.ReflectedConstructor, page.items),
+        methods=_only(models.ReflectedMethod, page.items),
+        properties=_only(models.ReflectedProperty, page.items),
+        fields=_only(models.ReflectedField, page.items),
+        **type_traits(definition),
+    )
+
+
+def _reflected(member: Member) -> Model:
+    head = models.ReflectedMember(member_type=member.kind.value, name=member.name)
+    if isinstance(member, PropertyDef):
+        return models.ReflectedProperty(
+            **dict(head),
+            property_type=full_name(member.type),
+            can_read=member.getter is not None,
+            can_write=member.setter is not None,
+            is_static=member.is_static,
+            is_indexer=is_indexer(member),
+            index_parameters=[
+                models.TypedName(name=each.name, type=full_name(each.type)) for each in member.parameters
+            ],
+        )
+    if isinstance(member, FieldDef):
+        return models.ReflectedField(
+            **dict(head),
+            field_type=full_name(member.type),
+            is_static=member.is_static,
+            is_read_only=member.is_read_only,
+            is_constant=member.constant is not None,
+            constant_value=shapes.constant_value(member),
+        )
+    assert isinstance(member, MethodDef)
+    parameters = [
+        models.ReflectedParameter(
+            name=each.name,
+            type=full_name(each.type),
+            has_default_value=each.default is not None,
+            default_value=default_text(each),
+        )
+        for each in member.parameters
+    ]
+    if member.kind is MemberKind.CONSTRUCTOR:
+        return models.ReflectedConstructor(**dict(head), parameters=parameters)
+    return models.ReflectedMethod(
+        **dict(head),
+        parameters=parameters,
+        is_static=member.is_static,
+        is_abstract=member.is_abstract,
+        is_virtual=member.can_be_overridden,
+        return_type=full_name(member.result.type),
+    )

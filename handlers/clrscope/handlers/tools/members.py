@@ -1,0 +1,170 @@
+"""Handlers of specs/tools/members.yaml."""
+
+from collections import Counter
+
+from clrscope.generated.models.members import (
+    AnalyzeMethodRequest,
+    AnalyzeMethodResult,
+    ConstructorItem,
+    EventItem,
+    FieldItem,
+    GetTypeMembersRequest,
+    GetTypeMembersResult,
+    MemberSummary,
+    MethodItem,
+    Overload,
+    OverloadAttribute,
+    OverloadParameter,
+    PropertyItem,
+    SearchHit,
+    SearchMembersRequest,
+    SearchMembersResult,
+)
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.tools.support import member_shapes as shapes
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.choices import split_choices
+from clrscope.handlers.tools.support.member_selection import select_members
+from clrscope.handlers.tools.support.notes import no_types_note
+from clrscope.handlers.tools.support.paging import paginate
+from clrscope.handlers.tools.support.targets import assembly_of, type_of
+from clrscope.handlers.tools.support.type_shapes import name_of
+from clrscope.handlers.types.applied_attributes import applied_attributes
+from clrscope.handlers.types.csharp.attribute_text import attribute_text
+from clrscope.handlers.types.csharp.clauses import default_text
+from clrscope.handlers.types.csharp.declarations import long_signature, short_signature, type_keywords
+from clrscope.handlers.types.csharp.type_text import full_name
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.entity import Access
+from clrscope.handlers.types.extension_blocks import owner_of
+from clrscope.handlers.types.member_lookup import members_named
+from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
+from clrscope.handlers.types.search import TABLE_BY_KIND, Hit, search_names
+from clrscope.handlers.types.surface import declared_members, inherited_members
+
+_Item = MemberSummary | ConstructorItem | PropertyItem | FieldItem | EventItem | MethodItem
+
+
+def get_type_members(request: GetTypeMembersRequest, call: Call) -> GetTypeMembersResult:
+    kinds = split_choices("kinds", request.kinds, [kind.value for kind in MemberKind])
+    definition = type_of(request, call)
+    members, note = select_members(definition, request, [MemberKind(kind) for kind in kinds])
+    render = _full_item if request.projection == "full" else _summary_item
+    page = paginate(call, members, lambda member: render(member, definition))
+    counts = Counter(member.kind.value for member in members)
+    return GetTypeMembersResult(
+        type_name=name_of(definition),
+        assembly_path=str(definition.assembly.path),
+        projection=request.projection,
+        kinds=kinds,
+        counts_by_kind={kind: counts[kind] for kind in kinds},
+        members=page.items,
+        note=note,
+        **page.paged(),
+    )
+
+
+def _summary_item(member: Member, definition: TypeDef) -> _Item:
+    return MemberSummary(kind=member.kind.value, **dict(shapes.member_head(member, definition)))
+
+
+def _full_item(member: Member, definition: TypeDef) -> _Item:
+    if isinstance(member, PropertyDef):
+        return PropertyItem(kind="property", **dict(shapes.property_shape(member, definition)))
+    if isinstance(member, FieldDef):
+        return FieldItem(kind="field", **dict(shapes.field_shape(member, definition)))
+    if isinstance(member, EventDef):
+        return EventItem(kind="event", **dict(shapes.event_shape(member, definition)))
+    assert isinstance(member, MethodDef)
+    if member.kind is MemberKind.CONSTRUCTOR:
+        return ConstructorItem(kind="constructor", **dict(shapes.constructor_shape(member, definition)))
+    return MethodItem(kind="method", **dict(shapes.method_shape(member, definition)))
+
+
+def search_members(request: SearchMembersRequest, call: Call) -> SearchMembersResult:
+    kinds = split_choices("memberKinds", request.member_kinds, list(TABLE_BY_KIND))
+    assembly = assembly_of(request, call)
+
+    def search(*, non_public: bool) -> list[Hit]:
+        fragment = request.name_contains.strip() or request.name_contains
+        return search_names(assembly, fragment, kinds, case_sensitive=request.case_sensitive, non_public=non_public)
+
+    hits, note = search(non_public=request.include_non_public), None
+    if not hits:
+        hidden = len(search(non_public=True))
+        note = f"{hidden} non-public ones match. Set includeNonPublic=true." if hidden else no_types_note(assembly)
+    page = paginate(call, hits, lambda hit: _search_hit(hit, call))
+    return SearchMembersResult(
+        assembly_path=str(assembly.path),
+        name_contains=request.name_contains,
+        results=page.items,
+        note=note,
+        **page.paged(),
+    )
+
+
+def _search_hit(hit: Hit, call: Call) -> SearchHit:
+    entity = hit.entity
+    definition = entity if isinstance(entity, TypeDef) else owner_of(entity)
+    call.link(definition.assembly.path, definition.name.full)
+    if isinstance(entity, TypeDef):
+        owner = name_of(entity.enclosing) if entity.enclosing else hit.owner
+        kind, signature = "type", f"{type_keywords(entity)} {name_of(entity)}"
+    else:
+        owner, kind, signature = name_of(definition), entity.kind.value, short_signature(entity)
+    return SearchHit(declaring_type=owner, member_kind=kind, name=hit.name, signature=signature)
+
+
+def analyze_method(request: AnalyzeMethodRequest, call: Call) -> AnalyzeMethodResult:
+    definition = type_of(request, call)
+    members = [*declared_members(definition), *inherited_members(definition)]
+    methods = [member for member in members if isinstance(member, MethodDef)]
+    named = members_named(definition, methods, request.method_name, case_sensitive=True, what="method")
+    overloads = [
+        each for each in methods if each in named and (request.include_non_public or each.access is Access.PUBLIC)
+    ]
+    if not overloads:
+        message = f"{name_of(definition)} has no public method named '{request.method_name}', only a non-public one."
+        raise ToolError(
+            ErrorCode.MEMBER_NOT_FOUND,
+            message,
+            suggestion="Set includeNonPublic=true.",
+            recommended_params={"includeNonPublic": True},
+        )
+    page = paginate(call, overloads, _overload)
+    return AnalyzeMethodResult(
+        type_name=name_of(definition), method_name=request.method_name, overloads=page.items, **page.counted()
+    )
+
+
+def _overload(method: MethodDef) -> Overload:
+    return_type = full_name(method.result.type)
+    generics = f"[{','.join(each.name for each in method.type_parameters)}]" if method.type_parameters else ""
+    parameters = [
+        OverloadParameter(
+            name=each.name,
+            type=full_name(each.type),
+            position=each.position,
+            has_default_value=each.default is not None,
+            default_value=default_text(each),
+            is_in=each.ref_kind == "in",
+            is_out=each.ref_kind == "out",
+            is_params=each.is_params,
+        )
+        for each in method.parameters
+    ]
+    return Overload(
+        signature=f"{return_type} {method.name}{generics}({', '.join(each.type for each in parameters)})",
+        declaration=long_signature(method),
+        declaring_type=shapes.declaring_type_name(method),
+        is_static=method.is_static,
+        is_abstract=method.is_abstract,
+        is_virtual=method.can_be_overridden,
+        is_generic=bool(generics),
+        return_type=return_type,
+        parameters=parameters,
+        attributes=[
+            OverloadAttribute(type=full_name(each.type), to_string=attribute_text(each, method.assembly))
+            for each in applied_attributes(method)
+        ],
+    )

@@ -1,0 +1,43 @@
+"""Turns what was given as an assembly path into a file."""
+
+from pathlib import Path
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import absolute, is_file, list_folder, stamp_of
+from clrscope.handlers.metadata.opening import assemblies_in, assembly_not_found
+from clrscope.handlers.toolchain.dotnet import dotnet_roots, version_folders
+from clrscope.handlers.tools.support.call import Call
+
+
+def locate(text: str, call: Call) -> Path | None:
+    """An existing file or folder. A relative path is tried in the working folder, then in each search root."""
+    # A path from Windows habits still means the same on other systems.
+    for spelling in dict.fromkeys((text, text.replace("\\", "/"))):
+        for root in (Path(), *call.services.options.search_roots):
+            if stamp_of(path := absolute(root / spelling)):
+                return path
+    return None
+
+
+def locate_assembly(text: str, call: Call) -> Path:
+    """Also takes the name of an assembly in a search root or a shared framework."""
+    if not text:
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "An assembly path is empty.")
+    found = locate(text, call)
+    if Path(text).name == text and not (found and is_file(found)):
+        found = _by_name(text, call) or found
+    if found is None:
+        raise assembly_not_found(absolute(text))
+    return found
+
+
+def _by_name(name: str, call: Call) -> Path | None:
+    # Runtimes instead of reference packs, because only they have method bodies.
+    frameworks = [each for root in dotnet_roots() for each in list_folder(root / "shared")]
+    frameworks.sort(key=lambda framework: framework.name != "Microsoft.NETCore.App")
+    runtimes = (runtime for framework in frameworks for runtime in version_folders(framework)[:1])
+    for folder in (*call.services.options.search_roots, *runtimes):
+        for path in assemblies_in(folder):
+            if name.lower() in (path.name.lower(), path.stem.lower()):
+                return path
+    return None

@@ -1,0 +1,88 @@
+"""The members that a call's filter or name arguments pick."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from clrscope.generated.models.shared import MemberFilterArguments, VisibilityArguments
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.types.applied_attributes import attribute_types
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.entity import Access
+from clrscope.handlers.types.member_lookup import members_named, select_overloads
+from clrscope.handlers.types.members import Member, MemberKind
+from clrscope.handlers.types.surface import declared_members, inherited_members
+
+_KIND_ORDER = {kind: position for position, kind in enumerate(MemberKind)}
+
+
+class Selection(NamedTuple):
+    members: list[Member]
+    note: str | None
+
+
+def find_members(
+    definition: TypeDef, name: str, call: Call, kinds: Collection[MemberKind] = tuple(MemberKind)
+) -> list[Member]:
+    """The overloads of a name, declared ones if there are any, narrowed by `parameterTypes`. Public ones first."""
+    case_sensitive = call.arguments.get("caseSensitive", False)
+    what = next(iter(kinds)).value if len(kinds) == 1 else "member"
+
+    def among(members: list[Member]) -> list[Member]:
+        candidates = [member for member in members if member.kind in kinds]
+        found = members_named(definition, candidates, name, case_sensitive=case_sensitive, what=what)
+        return select_overloads(sorted(found, key=lambda each: each.access.rank), call.arguments.get("parameterTypes"))
+
+    try:
+        return among(declared_members(definition))
+    except ToolError as error:
+        if error.code not in (ErrorCode.MEMBER_NOT_FOUND, ErrorCode.OVERLOAD_NOT_FOUND):
+            raise
+    return among([*declared_members(definition), *inherited_members(definition)])
+
+
+def select_members(definition: TypeDef, request: VisibilityArguments, kinds: Collection[MemberKind]) -> Selection:
+    """Grouped by kind and sorted. An empty selection says what would have matched."""
+    inherits = isinstance(request, MemberFilterArguments) and request.include_inherited
+    members = declared_members(definition) + (inherited_members(definition) if inherits else [])
+    matching = [member for member in members if member.kind in kinds and _matches(member, request)]
+    selected = _sorted([member for member in matching if _is_visible(member, request)], request)
+    if selected:
+        return Selection(selected, None)
+    if matching:
+        only_access = any(member.access is not Access.PUBLIC for member in matching) and not request.include_non_public
+        advice = (
+            "Set includeNonPublic=true." if only_access else "See includePublic, includeStatic and includeInstance."
+        )
+        return Selection([], f"{len(matching)} matching members are hidden by a filter. {advice}")
+    above = [] if inherits else inherited_members(definition)
+    if count := sum(each.kind in kinds and _matches(each, request) and _is_visible(each, request) for each in above):
+        return Selection([], f"The type declares none, but inherits {count}. See includeInherited of get_type_members.")
+    return Selection([], None)
+
+
+def _is_visible(member: Member, request: VisibilityArguments) -> bool:
+    by_access = request.include_public if member.access is Access.PUBLIC else request.include_non_public
+    return by_access and (request.include_static if member.is_static else request.include_instance)
+
+
+def _matches(member: Member, request: VisibilityArguments) -> bool:
+    if not isinstance(request, MemberFilterArguments):
+        return True
+
+    def holds(text: str, fragment: str) -> bool:
+        return fragment in text if request.case_sensitive else fragment.lower() in text.lower()
+
+    if request.name_contains and not holds(member.name, request.name_contains):
+        return False
+    attribute = request.has_attribute_contains
+    return not attribute or any(holds(each.name.full, attribute) for each in attribute_types(member))
+
+
+def _sorted(members: list[Member], request: VisibilityArguments) -> list[Member]:
+    by_access = descending = False
+    if isinstance(request, MemberFilterArguments):
+        by_access = request.sort_by.strip().lower() == "access"
+        descending = request.sort_order.strip().lower() == "desc"
+    members.sort(key=lambda each: (each.access.rank if by_access else 0, each.name.lower()), reverse=descending)
+    return sorted(members, key=lambda each: _KIND_ORDER[each.kind])

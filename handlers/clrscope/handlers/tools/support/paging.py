@@ -1,0 +1,130 @@
+"""Pages that fit a response, and tokens that are tied to a query and its files."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypedDict, TypeVar
+
+from clrscope.generated.contract import Model
+from clrscope.generated.models.shared import Pagination
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.limits import MAX_RESPONSE_CHARS
+from clrscope.handlers.base.options import DEFAULT_PAGE_SIZE
+from clrscope.handlers.base.wire import to_json
+from clrscope.handlers.tools.support.call import Call
+
+T = TypeVar("T")
+Item = TypeVar("Item", bound=Model)
+
+# These may differ from page to page. The file stamps stand in for the two that name the assembly.
+_NOT_PART_OF_QUERY = (
+    "continuationToken",
+    "maxItems",
+    "maxLines",
+    "skip",
+    "take",
+    "noCache",
+    "assemblyPath",
+    "assemblyHandle",
+)
+_SMALLEST_ADVISED_PAGE = 10
+
+
+class CountedKeys(TypedDict):
+    total: int
+    count: int
+    next_token: str | None
+
+
+class PagedKeys(CountedKeys):
+    pagination: Pagination
+
+
+@dataclass(frozen=True)
+class Page(Generic[Item]):
+    items: list[Item]
+    total: int
+    next_token: str | None
+    chars: int
+
+    def counted(self) -> CountedKeys:
+        """Unpack into a result that extends the Counted shape."""
+        return {"total": self.total, "count": len(self.items), "next_token": self.next_token}
+
+    def paged(self) -> PagedKeys:
+        """Unpack into a result that extends the Paged shape."""
+        count = len(self.items)
+        estimate = self.chars // count * self.total if count else 0
+        advised = estimate > MAX_RESPONSE_CHARS
+        halves = advised and count > _SMALLEST_ADVISED_PAGE
+        pagination = Pagination(
+            has_more=self.next_token is not None,
+            recommended_page_size=max(count // 2, _SMALLEST_ADVISED_PAGE) if halves else count,
+            estimated_total_chars=estimate,
+            current_page_chars=self.chars,
+            pagination_advised=advised,
+        )
+        return {**self.counted(), "pagination": pagination}
+
+
+def paginate(call: Call, found: Sequence[T], render: Callable[[T], Item]) -> Page[Item]:
+    """Renders only what is returned. A page ends early, and continues, if more would not fit."""
+    start = start_offset(call)
+    items: list[Item] = []
+    chars = len("[]")
+    for each in found[start : start + _page_size(call)]:
+        links = dict(call.links)
+        item = render(each)
+        size = len(to_json(item.to_wire())) + bool(items)
+        if items and chars + size > call.page_budget:
+            call.links = links
+            break
+        items.append(item)
+        chars += size
+    end = start + len(items)
+    return Page(items, len(found), token_for(call, end) if end < len(found) else None, chars)
+
+
+def _page_size(call: Call) -> int:
+    asked: int | None = call.arguments.get("maxItems", call.arguments.get("take"))
+    if asked is not None:
+        return max(asked, 1)
+    preferred = call.services.options.default_max_items
+    if call.tool.page_size is None:
+        return preferred
+    return min(call.tool.page_size, preferred) if preferred < DEFAULT_PAGE_SIZE else call.tool.page_size
+
+
+def _fingerprint(call: Call) -> str:
+    rules = call.tool.argument_rules["properties"]
+    query = {
+        name: value
+        for name, value in call.arguments.items()
+        if name not in _NOT_PART_OF_QUERY and value != rules[name].get("default")
+    }
+    files = [(str(path), stamp and stamp[:2]) for path, stamp in call.inputs.stamps.items()]
+    return hashlib.sha256(json.dumps([call.tool.name, query, files], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def token_for(call: Call, offset: int) -> str:
+    return base64.b64encode(f"{offset}:{_fingerprint(call)}".encode()).decode()
+
+
+def start_offset(call: Call) -> int:
+    """Call this after the inputs are known, since the token is checked against them."""
+    token = call.arguments.get("continuationToken")
+    if not token:
+        return max(int(call.arguments.get("skip", 0)), 0)
+    try:
+        offset, fingerprint = base64.b64decode(token.strip(), validate=True).decode("ascii").split(":")
+        start = int(offset)
+    except ValueError:
+        raise ToolError(
+            ErrorCode.INVALID_CONTINUATION_TOKEN, "continuationToken is not a token from this server."
+        ) from None
+    if start < 0 or fingerprint != _fingerprint(call):
+        message = "continuationToken is stale: it is from a query with other arguments, or a file has changed since."
+        raise ToolError(ErrorCode.INVALID_CONTINUATION_TOKEN, message)
+    return start

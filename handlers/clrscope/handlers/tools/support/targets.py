@@ -1,0 +1,77 @@
+"""The assembly, scan and type that a call's shared arguments name."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from clrscope.generated.models.shared import AssemblyArguments, TypeArguments
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import is_file
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.handles import HandleStore
+from clrscope.handlers.tools.support.locating import locate_assembly
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.hierarchy import missing_assemblies
+from clrscope.handlers.types.library import Library
+from clrscope.handlers.types.lookup import find_type
+from clrscope.handlers.types.scope import Scope, Unreadable
+
+_MAX_UNREADABLE_LISTED = 25
+
+
+def open_scope(call: Call, primary: Path, additional: Sequence[Path] = ()) -> Scope:
+    """Ties the call's cache entry and tokens to these files."""
+    scope = call.services.get(Library).scope(primary, additional, fresh=call.arguments.get("noCache", False))
+    for path in scope.paths:
+        call.inputs.add(path, scope.watch.stamps.get(path))
+    call.consulted.append(scope.watch)
+    return scope
+
+
+def additional_paths(call: Call) -> list[Path]:
+    return [locate_assembly(text, call) for text in call.arguments.get("additionalAssemblies", ())]
+
+
+def assembly_of(request: AssemblyArguments, call: Call) -> Assembly:
+    """The primary assembly. Its `scope` holds the additional ones."""
+    if bool(request.assembly_path) == bool(request.assembly_handle):
+        problem = "not both" if request.assembly_path else "neither was given"
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"Give assemblyPath or assemblyHandle; {problem}.")
+    if request.assembly_handle:
+        primary, *pinned = call.services.get(HandleStore).paths(request.assembly_handle.strip())
+    else:
+        primary, pinned = locate_assembly(request.assembly_path or "", call), []
+    assembly = open_scope(call, primary, list(dict.fromkeys([*pinned, *additional_paths(call)]))).primary
+    report_unresolved(call, assembly.scope.unresolved(assembly))
+    return assembly
+
+
+def type_of(request: TypeArguments, call: Call) -> TypeDef:
+    case_sensitive = call.arguments.get("caseSensitive", False)
+    definition = find_type(assembly_of(request, call), request.type_name, case_sensitive=case_sensitive)
+    report_unresolved(call, list(missing_assemblies(definition)))
+    return definition
+
+
+def scan(scope: Scope, call: Call) -> Iterator[Assembly]:
+    """Each assembly of the scope, with progress and cancellation. Unreadable files are named in the reply."""
+    unreadable: list[Unreadable] = []
+    for assembly in scope.scan(call.monitor, unreadable):
+        report_unresolved(call, scope.unresolved(assembly))
+        yield assembly
+    for path, problem in unreadable:
+        report_unreadable(call, path, problem)
+
+
+def report_unresolved(call: Call, names: Sequence[str]) -> None:
+    if names:
+        call.additions["unresolved"] = sorted({*call.additions.get("unresolved", ()), *names})
+
+
+def report_unreadable(call: Call, path: Path, problem: str) -> None:
+    listed = call.additions.setdefault("unreadable", [])
+    if len(listed) >= _MAX_UNREADABLE_LISTED:
+        path, problem = path.parent if is_file(path) else path, "More were unreadable than are listed."
+        del listed[_MAX_UNREADABLE_LISTED:]
+    if (entry := {"path": str(path), "problem": problem}) not in listed:
+        listed.append(entry)

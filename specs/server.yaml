@@ -1,0 +1,24 @@
+server:
+  name: clrscope
+  envelopeVersion: 1.0.0
+  instructions: |
+    clrscope gives exact facts about .NET code. Use it instead of guessing at an API.
+
+    1. Locate the assembly with find_assembly_by_class_name or find_assembly_by_file_name. assemblyPath also takes a
+       framework assembly's name, such as System.Text.Json.
+    2. Start lean: search_members if you know part of a name, else get_types_from_assembly.
+    3. Drill in with get_type_members, analyze_method and get_xml_docs_for_member. Signatures are real C#, so
+       projection=full is rarely needed.
+
+    Send nextToken back as continuationToken for the next page. A rebuild is noticed by itself. `unresolved` names
+    references that were not found; pass their files in additionalAssemblies. Errors say what to do next.
+  groups:
+    core: Find assemblies, and read their types, members, docs, source and relationships.
+    frameworks: ASP.NET Core endpoints, service registrations, Entity Framework entities and MediatR handlers.
+    project: Solutions, projects and the package graph.
+    metadata: Attributes, generics and nested types.
+    decompile: Decompile a whole type.
+    config: Read and change the server's options.
+    legacy: Older views of get_type_members.
+    debug: Run, stop, step and inspect .NET programs.
+    diagnose: Callers, IL, strings, and the causes of failures.
