@@ -1,0 +1,1 @@
+"""Pytest fixtures, one module per area. tests/conftest.py loads them all."""

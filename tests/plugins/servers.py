@@ -1,0 +1,30 @@
+import pytest
+
+from tests.support.builds import WORKSPACE, built_dll
+from tests.support.client import connect
+from tests.support.dotnet import dotnet_environment
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """Keeps the user's own handles, packages and .NET installations out of every test and server."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLRSCOPE_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+        patch.setenv("NUGET_PACKAGES", str(tmp_path_factory.mktemp("packages")))
+        for name, value in dotnet_environment().items():
+            patch.setenv(name, value)
+        yield
+
+
+@pytest.fixture(scope="session")
+def server(isolated_environment):
+    """A real server over stdio, shared by tests that leave its state as it was."""
+    WORKSPACE.mkdir(parents=True, exist_ok=True)
+    with connect(cwd=WORKSPACE) as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def shop():
+    """The path of Shop.dll, the fixture for types, members and docs."""
+    return built_dll("Shop")
