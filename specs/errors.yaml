@@ -64,6 +64,10 @@ errors:
     fault: unusable
     description: A program that the tool needs could not be fetched.
     suggestion: Check the network and CLRSCOPE_OFFLINE, then call again.
+  DebuggerNotFound:
+    fault: missing
+    description: netcoredbg is not installed, and cannot or may not be downloaded. Inspection does not need it.
+    suggestion: Run `clrscope setup`, or put netcoredbg on the PATH, or name its executable in CLRSCOPE_NETCOREDBG.
   AccessDenied:
     anyTool: true
     fault: unusable

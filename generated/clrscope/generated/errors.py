@@ -6,6 +6,7 @@ class ErrorCode(StrEnum):
     ACCESS_DENIED = "AccessDenied"
     AMBIGUOUS_TYPE_NAME = "AmbiguousTypeName"
     ASSEMBLY_NOT_FOUND = "AssemblyNotFound"
+    DEBUGGER_NOT_FOUND = "DebuggerNotFound"
     DEPENDENCY_RESOLUTION_FAILED = "DependencyResolutionFailed"
     DOWNLOAD_FAILED = "DownloadFailed"
     FILE_CHANGED = "FileChanged"
