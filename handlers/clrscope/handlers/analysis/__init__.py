@@ -1,0 +1,1 @@
+"""Questions about code: references, calls, API differences, framework patterns and diagnosis."""

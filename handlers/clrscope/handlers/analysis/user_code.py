@@ -1,0 +1,170 @@
+"""Ties the methods that compilers make for async code, iterators, lambdas and local functions to the user's method.
+
+Names say what a compiler made. Whose it is comes from the IL that uses it, since overloads share a name.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from clrscope.handlers.metadata.blobs import MalformedError
+from clrscope.handlers.metadata.cross_references import named_type_token, without_instantiation
+from clrscope.handlers.metadata.module import Module
+from clrscope.handlers.metadata.operands import Operands
+from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_of
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.members import MethodDef
+from clrscope.handlers.types.references import MEMBER_TABLES, MemberReference, methods_named
+
+# In each pattern: Roslyn's and Mono's C#, then Visual Basic, then F#.
+_MOVED_METHOD = re.compile(r"<.*>[bgm]__|_Lambda\$__|.+@\d")
+_MOVED_TYPE = re.compile(r"<.*>(d(__\d+)?(`\d+)?$|c__(Iterator|async))|VB\$StateMachine_|.+@\d")
+"""A state machine or an F# closure: all of it belongs to one method."""
+_CLOSURE_TYPE = re.compile(r"<>[cOo]|<.*>c__AnonStorey|_Closure\$__")
+"""Holds captured variables or cached delegates, perhaps of several methods."""
+_OWNER_IN_NAME = re.compile(r"<+(.+?)>[bdgm](?:__|$|`)")
+_LOCAL_FUNCTION = re.compile(r"<.*>g__([^|]+)\|")
+
+
+def is_moved_code(method: MethodDef) -> bool:
+    """Whether a compiler made this method to hold part of another."""
+    return bool(_MOVED_METHOD.match(method.name) or _MOVED_TYPE.match(method.declaring_type.name.path[-1]))
+
+
+def is_scaffolding(type_name: str) -> bool:
+    """Whether the last part of a type's name is that of a state machine or a closure."""
+    return bool(_MOVED_TYPE.match(type_name) or _CLOSURE_TYPE.match(type_name))
+
+
+def is_moved_name(method_name: str) -> bool:
+    """Whether the name is that of a lambda or a local function."""
+    return bool(_MOVED_METHOD.match(method_name))
+
+
+def describe_part(method: MethodDef) -> str | None:
+    """`lambda`, `local function Name`, `state machine` or `closure`. None for a method that the user wrote."""
+    if not is_moved_code(method):
+        return None
+    type_name = method.declaring_type.name.path[-1]
+    name = method.name if is_moved_name(method.name) else type_name
+    if local := _LOCAL_FUNCTION.match(name):
+        return f"local function {local[1]}"
+    if "@" in name:
+        return "closure"
+    return "lambda" if re.search(r">[bm]__|_Lambda\$__", name) else "state machine"
+
+
+def parts_of(method: MethodDef) -> list[MethodDef]:
+    """The method itself, then each compiler-made method that holds some of its code, however deeply nested.
+
+    Given a lambda, this is the lambda and what lies inside it. A body that cannot be read adds no parts.
+    """
+    parts = _reachable_parts(method)
+    for local in _local_functions(method):
+        if local not in parts and user_method(local) == method:
+            parts += _reachable_parts(local)
+    return list(dict.fromkeys(parts))
+
+
+def state_machine_of(method: MethodDef) -> MethodDef | None:
+    """The `MoveNext` that holds the code of an async method or an iterator, be it a lambda or not."""
+    others = (each for each in _used_parts(method) if each.declaring_type != method.declaring_type)
+    return next((each for each in others if each.name == "MoveNext"), None)
+
+
+def user_method(method: MethodDef) -> MethodDef:
+    """The method whose source holds this one's code. It is `method` itself for most, and where none can be found."""
+    if not is_moved_code(method):
+        return method
+    owners = method.module.derived(_owner_rows)
+    if method.row not in owners:
+        owners[method.row] = _find_owner(method).row
+    return method.assembly.method_at(owners[method.row])
+
+
+def _owner_rows(_: Module) -> dict[int, int]:
+    return {}
+
+
+def _claims(_: Module) -> dict[object, dict[int, int]]:
+    return {}
+
+
+def _find_owner(part: MethodDef) -> MethodDef:
+    host = part.declaring_type
+    while host.enclosing and is_scaffolding(host.name.path[-1]):
+        host = host.enclosing
+    hint = _OWNER_IN_NAME.match(part.name) or _OWNER_IN_NAME.match(part.declaring_type.name.path[-1])
+    # In a type's name, the dots of an explicit implementation become dashes.
+    named = (methods_named(host, hint[1]) or methods_named(host, hint[1].replace("-", "."))) if hint else []
+    if len(named) == 1:
+        return named[0]
+    owner = _claimed(part, (host.row, hint and hint[1]), named or host.methods)
+    if owner is None and "@" in part.name + part.declaring_type.name.path[-1]:
+        # F# may put a closure far from its user, such as in the startup class of the file.
+        owner = _claimed(part, None, (method for each in part.assembly.types for method in each.methods))
+    return owner or part
+
+
+def _claimed(part: MethodDef, key: object, candidates: Iterable[MethodDef]) -> MethodDef | None:
+    """The first candidate whose code leads to `part`. `key` stands for the candidates in the cache."""
+    claims = part.module.derived(_claims)
+    if key not in claims:
+        owners: dict[int, int] = {}
+        for candidate in candidates:
+            for each in () if is_moved_code(candidate) else _reachable_parts(candidate)[1:]:
+                owners.setdefault(each.row, candidate.row)
+        claims[key] = owners
+    row = claims[key].get(part.row)
+    return part.assembly.method_at(row) if row else None
+
+
+def _reachable_parts(method: MethodDef) -> list[MethodDef]:
+    parts, seen = [method], {method}
+    for part in parts:  # Grows as it is read.
+        for used in _used_parts(part):
+            if used not in seen:
+                seen.add(used)
+                parts.append(used)
+    return parts
+
+
+def _used_parts(method: MethodDef) -> Iterator[MethodDef]:
+    for token in dict.fromkeys(use.token for use in Operands(method.module, [method.row])):
+        if table_of(token) in MEMBER_TABLES:
+            try:
+                yield from _parts_named(method.assembly, token)
+            except MalformedError:
+                continue  # Whoever reads the instruction itself reports this.
+
+
+def _parts_named(assembly: Assembly, token: int) -> list[MethodDef]:
+    owner = _local_parent(assembly, without_instantiation(assembly.module, token))
+    if owner is None:
+        return []
+    if _MOVED_TYPE.match(owner.name.path[-1]):
+        return owner.methods
+    reference = MemberReference(assembly, token)
+    definition = reference.definition if is_moved_name(reference.name) else None
+    return [definition] if isinstance(definition, MethodDef) else []
+
+
+def _local_parent(assembly: Assembly, token: int) -> TypeDef | None:
+    module = assembly.module
+    if table_of(token) != TableId.MemberRef:
+        return assembly.type_at(module.declaring_type_row(token))
+    parent = named_type_token(module, module.tables[TableId.MemberRef].token("Class", row_of(token)))
+    return assembly.type_at(row_of(parent)) if table_of(parent) == TableId.TypeDef else None
+
+
+def _local_functions(method: MethodDef) -> list[MethodDef]:
+    """By name, so that one that is never called is found too."""
+    module, owner = method.module, method.declaring_type
+    prefix = f"<{method.name}>g__".encode("utf-8", "surrogatepass")
+    names = module.tables[TableId.MethodDef]["Name"]
+    holders = [
+        owner.row,
+        *(row for row in module.nested_types(owner.row) if is_scaffolding(module.name(token_of(TableId.TypeDef, row)))),
+    ]
+    rows = (row for holder in holders for row in module.member_rows(TableId.MethodDef, holder))
+    return [method.assembly.method_at(row) for row in rows if module.heaps.strings.startswith(prefix, names[row])]

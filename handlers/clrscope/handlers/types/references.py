@@ -1,0 +1,153 @@
+"""Follows the member tokens in IL to definitions, across assemblies, by the runtime's rules."""
+
+from collections.abc import Iterable
+
+from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.metadata.blobs import MalformedError
+from clrscope.handlers.metadata.cross_references import (
+    member_references_named,
+    with_instantiations,
+    without_instantiation,
+)
+from clrscope.handlers.metadata.schema import TableId, row_of, table_of
+from clrscope.handlers.metadata.typesigs import (
+    FunctionPointerType,
+    MethodSignature,
+    NamedType,
+    TypeSig,
+    substitute,
+    walk,
+)
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.hierarchy import base_chain
+from clrscope.handlers.types.members import FieldDef, MethodDef
+
+MEMBER_TABLES = (TableId.MethodDef, TableId.Field, TableId.MemberRef, TableId.MethodSpec)
+"""The tables whose tokens a `MemberReference` takes."""
+
+
+class MemberReference:
+    """A method or field as a token names it. Only `definition` needs another file."""
+
+    def __init__(self, assembly: Assembly, token: int) -> None:
+        self.assembly = assembly
+        self.token = token
+        self._module = assembly.module
+        self._plain = without_instantiation(self._module, token)
+        if table_of(self._plain) not in MEMBER_TABLES:
+            raise MalformedError("a token that should name a member does not")
+        self.name = self._module.name(self._plain)
+
+    @lazy
+    def parent(self) -> TypeSig:
+        """The type that it is looked up in, such as `List<int>`. An array type has members too."""
+        return self._module.member_parent(self._plain)
+
+    @property
+    def is_field(self) -> bool:
+        return self._module.signatures.is_field(self._module.signature_blob(self._plain))
+
+    @property
+    def signature(self) -> MethodSignature:
+        """A method's, as declared: generic parameters are not filled in."""
+        return self._module.signatures.method(self._module.signature_blob(self._plain))
+
+    @property
+    def field_type(self) -> TypeSig:
+        """A field's, as declared."""
+        return self._module.signatures.field(self._module.signature_blob(self._plain))
+
+    @property
+    def type_arguments(self) -> tuple[TypeSig, ...]:
+        return self.parent.arguments if isinstance(self.parent, NamedType) else ()
+
+    @property
+    def method_arguments(self) -> tuple[TypeSig, ...]:
+        if self._plain == self.token:
+            return ()
+        return self._module.signatures.type_list(
+            self._module.tables[TableId.MethodSpec]["Instantiation"][row_of(self.token)]
+        )
+
+    @lazy
+    def definition(self) -> MethodDef | FieldDef | None:
+        """None if the assembly, the type or the member is missing, and for the methods of an array."""
+        token = self._plain
+        if table_of(token) == TableId.MemberRef:
+            # The call site of a vararg method names the method itself as its parent.
+            token = self._module.tables[TableId.MemberRef].token("Class", row_of(token))
+        if table_of(token) == TableId.MethodDef:
+            return self.assembly.method_at(row_of(token))
+        if table_of(token) == TableId.Field:
+            return FieldDef(self.assembly.type_at(self._module.declaring_type_row(token)), row_of(token))
+        owner = self.assembly.resolve(self.parent)
+        return self.find_in(owner) if owner else None
+
+    def find_in(self, owner: TypeDef) -> MethodDef | FieldDef | None:
+        """What this would bind to if `owner` were its parent, which may be another version of that type.
+
+        The runtime looks for methods in base classes too, but not for constructors or fields.
+        """
+        if self.is_field:
+            named = (field for field in owner.fields if field.name == self.name)
+            return next((field for field in named if is_same_type(field.raw_type, self.field_type)), None)
+        found = self._method_in(owner, ())
+        if found or self.name in (".ctor", ".cctor"):
+            return found
+        inherited = (self._method_in(base, named.arguments) for named, base in base_chain(owner) if base)
+        return next(filter(None, inherited), None)
+
+    def _method_in(self, owner: TypeDef, type_arguments: tuple[TypeSig, ...]) -> MethodDef | None:
+        for method in methods_named(owner, self.name):
+            if is_same_signature(method.raw_signature, self.signature, type_arguments):
+                return method
+        return None
+
+
+def methods_named(owner: TypeDef, name: str) -> list[MethodDef]:
+    """Without making a view of every other method."""
+    module, wanted = owner.module, name.encode("utf-8", "surrogatepass") + b"\0"
+    names, heap = module.tables[TableId.MethodDef]["Name"], module.heaps.strings
+    rows = module.member_rows(TableId.MethodDef, owner.row)
+    return [MethodDef(owner, row) for row in rows if heap.startswith(wanted, names[row])]
+
+
+def is_same_type(left: TypeSig, right: TypeSig) -> bool:
+    """Stricter than `==`: custom modifiers count, and so does class against struct."""
+    return left == right and all(
+        a.traits.modifiers == b.traits.modifiers and _is_value_type(a) == _is_value_type(b)
+        for a, b in zip(walk(left), walk(right), strict=True)
+    )
+
+
+def _is_value_type(signature: TypeSig) -> bool:
+    return isinstance(signature, NamedType) and signature.is_value_type
+
+
+def is_same_signature(
+    left: MethodSignature,
+    right: MethodSignature,
+    left_arguments: tuple[TypeSig, ...] = (),
+    right_arguments: tuple[TypeSig, ...] = (),
+) -> bool:
+    """By `is_same_type`, once each side's type arguments are filled in."""
+    return len(left.parameters) == len(right.parameters) and is_same_type(
+        _as_type(left, left_arguments), _as_type(right, right_arguments)
+    )
+
+
+def _as_type(signature: MethodSignature, type_arguments: tuple[TypeSig, ...]) -> TypeSig:
+    pointer = FunctionPointerType(signature)
+    return substitute(pointer, type_arguments) if type_arguments else pointer
+
+
+def tokens_of(assembly: Assembly, members: Iterable[MethodDef | FieldDef]) -> dict[int, MethodDef | FieldDef]:
+    """Every token by which `assembly` can name one of the members, with the member that it names."""
+    wanted, module = set(members), assembly.module
+    found = {member.token: member for member in wanted if member.module is module}
+    for token in member_references_named(module, {member.name for member in wanted}):
+        definition = MemberReference(assembly, token).definition
+        if definition and definition in wanted:
+            found[token] = definition
+    return {token: found[without_instantiation(module, token)] for token in with_instantiations(module, found)}
