@@ -22,22 +22,36 @@ static class Display
             | SymbolDisplayMiscellaneousOptions.IncludeNullableReferenceTypeModifier
             | SymbolDisplayMiscellaneousOptions.AllowDefaultLiteral);
 
-    static readonly SymbolDisplayFormat TypeFormat = Format.WithKindOptions(SymbolDisplayKindOptions.IncludeTypeKeyword);
+    static readonly SymbolDisplayFormat NameFormat = Format.WithMemberOptions(SymbolDisplayMemberOptions.None);
+
+    static readonly SymbolDisplayFormat TypeFormat = new(
+        kindOptions: SymbolDisplayKindOptions.IncludeTypeKeyword,
+        miscellaneousOptions: SymbolDisplayMiscellaneousOptions.ExpandValueTuple
+            | SymbolDisplayMiscellaneousOptions.ExpandNullable);
 
     /// <summary>The keywords before the name, such as `readonly ref struct`.</summary>
     public static string Type(INamedTypeSymbol type) => string.Concat(type
-        .ToDisplayParts(TypeFormat.RemoveMiscellaneousOptions(SymbolDisplayMiscellaneousOptions.UseSpecialTypes))
+        .ToDisplayParts(TypeFormat)
         .TakeWhile(part => part.Kind is SymbolDisplayPartKind.Keyword or SymbolDisplayPartKind.Space)).Trim();
 
     public static string Member(ISymbol member)
     {
-        var text = member.ToDisplayString(Format);
-        var bare = member.ToDisplayString(Format.RemoveMemberOptions(
+        // Roslyn would spell a flag by the other flags; we give its number.
+        if (member is IFieldSymbol { ContainingType.TypeKind: TypeKind.Enum } flag)
+            return FormattableString.Invariant($"{flag.ToDisplayString(NameFormat)} = {flag.ConstantValue}");
+        var text = Text(member, Format);
+        var bare = Text(member, Format.RemoveMemberOptions(
             SymbolDisplayMemberOptions.IncludeModifiers | SymbolDisplayMemberOptions.IncludeAccessibility));
         if (IsAsync(member) && text.EndsWith(bare))
             text = text[..^bare.Length] + "async " + bare;
         return member.ContainingType.TypeKind == TypeKind.Interface ? InterfaceModifiers(member) + text : text;
     }
+
+    // The option that writes `Mode.Fast` for `Fast` would also put the type before the member's own name.
+    static string Text(ISymbol member, SymbolDisplayFormat format) => string.Concat(member.ToDisplayParts(format).Select(
+        part => part.Kind == SymbolDisplayPartKind.EnumMemberName
+            ? $"{part.Symbol!.ContainingType.ToDisplayString(Format)}.{part}"
+            : part.ToString()));
 
     static bool IsAsync(ISymbol member) => member.GetAttributes().Any(attribute =>
         attribute.AttributeClass?.Name is "AsyncStateMachineAttribute" or "AsyncIteratorStateMachineAttribute");

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
-from clrscope.handlers.base.files import Stamp, is_file, is_folder, list_folder, read_file
+from clrscope.handlers.base.files import Stamp, is_file, is_folder, list_folder, read_file, stamp_of
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.bundles import bundle_entries, is_apphost, read_entry
 from clrscope.handlers.metadata.image import NotManagedError, TruncatedError, read_image
@@ -65,6 +65,8 @@ def _read(path: Path) -> tuple[bytes, Stamp]:
             if entry.name.lower() == path.name.lower():
                 return read_entry(bundle, entry), stamp
         raise assembly_not_found(path)
+    if stamp_of(path) and not is_file(path):
+        raise _refusal(f"{path} is a device or a pipe, not a file.", "notPortableExecutable", _USE_THE_DLL)
     try:
         return read_file(path)
     except PermissionError:

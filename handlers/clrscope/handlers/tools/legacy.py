@@ -14,7 +14,6 @@ from clrscope.handlers.tools.support.paging import Page, paginate
 from clrscope.handlers.tools.support.targets import type_of
 from clrscope.handlers.tools.support.type_shapes import name_of, type_traits
 from clrscope.handlers.types.csharp.clauses import default_text
-from clrscope.handlers.types.csharp.declarations import is_indexer
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
@@ -152,7 +151,7 @@ def _reflected(member: Member) -> Model:
             can_read=member.getter is not None,
             can_write=member.setter is not None,
             is_static=member.is_static,
-            is_indexer=is_indexer(member),
+            is_indexer=member.is_indexer,
             index_parameters=[
                 models.TypedName(name=each.name, type=full_name(each.type)) for each in member.parameters
             ],

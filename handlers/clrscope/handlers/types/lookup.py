@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.metadata.module import Module
-from clrscope.handlers.metadata.schema import TableId, token_of
+from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_of
 from clrscope.handlers.metadata.typesigs import TypeName
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name, split_arity
@@ -37,7 +37,10 @@ class TypeQuery:
 
     @classmethod
     def parse(cls, text: str, *, case_sensitive: bool = False) -> "TypeQuery":
-        name = re.sub(r"^(?:global::|T:)", "", text.strip()).removesuffix("?")
+        name = text.strip()
+        if re.match("[MPFE]:", name):  # A member's doc id stands for its type.
+            name = name[2:].partition("(")[0].rpartition(".")[0]
+        name = re.sub(r"^(?:global::|T:)", "", name).removesuffix("?")
         name = _counted(_ALIASES.get(name, name)).partition(",")[0]
         parts = [split_arity(part.strip()) for part in re.split(r"[.+/]", name)]
         return cls(text.strip(), tuple(Segment(part, arity or None) for part, arity in parts), case_sensitive)
@@ -68,18 +71,19 @@ class TypeQuery:
 
 def _counted(name: str) -> str:
     """Turns each outermost `<A, B<C>>` into a backtick count, and drops reflection's `[[...]]`."""
-    result, depth, commas = [], 0, 0
+    result, group, depth, commas = "", "", 0, 0
     for character in name.partition("[[")[0]:
-        if character in "<{" or (depth and character in "(["):
-            commas, depth = commas if depth else 0, depth + 1
-        elif depth and character in ">})]":
-            depth -= 1
-            result.append("" if depth else f"`{commas + 1}")
-        elif depth:
-            commas += character == "," and depth == 1
-        else:
-            result.append(character)
-    return "".join(result) if not depth else name
+        if not depth and character not in "<{":
+            result += character
+            continue
+        group += character
+        depth += (character in "<{([") - (character in ">})]")
+        commas += character == "," and depth == 1
+        if not depth:
+            # Brackets that open a name are a compiler's, as in `<Run>d__1`, and hold no type arguments.
+            result += group if result[-1:] in ("", ".", "+", "/") else f"`{commas + 1}"
+            group, commas = "", 0
+    return result + group
 
 
 def _simple_name_index(module: Module) -> dict[str, list[int]]:
@@ -95,11 +99,11 @@ def _simple_name_index(module: Module) -> dict[str, list[int]]:
 def matching_names(module: Module, query: TypeQuery) -> list[tuple[int, TypeName]]:
     """The tokens and names of defined and forwarded types that match."""
     index = module.derived(_simple_name_index)
-    # A compiler-made name such as `<Run>d__1` only looks generic.
-    literal = re.split(r"[.+]", query.text)[-1].partition("`")[0]
-    tokens = dict.fromkeys([*index.get(query.simple_name.lower(), ()), *index.get(literal.lower(), ())])
-    named = ((token, module.type_name(token)) for token in tokens)
-    return [(token, name) for token, name in named if query.matches(name) or name.path[-1] == query.text]
+    # Reflection's own spelling is tried too, since a metadata name may hold any character.
+    exact = query.text.rpartition("+")[2].partition("`")[0]
+    keys = dict.fromkeys(key.lower() for key in (query.simple_name, exact, exact.rpartition(".")[2]))
+    named = ((token, module.type_name(token)) for key in keys for token in index.get(key, ()))
+    return [(token, name) for token, name in named if query.matches(name)]
 
 
 def find_type(assembly: Assembly, text: str, *, case_sensitive: bool = False) -> TypeDef:
@@ -107,9 +111,9 @@ def find_type(assembly: Assembly, text: str, *, case_sensitive: bool = False) ->
     query = TypeQuery.parse(text, case_sensitive=case_sensitive)
     ranked: dict[tuple[bool, ...], list[TypeName]] = defaultdict(list)
     for token, name in matching_names(assembly.module, query):
-        is_hidden = token >> 24 == TableId.TypeDef and not assembly.type_at(token & 0xFFFFFF).is_public
+        is_hidden = table_of(token) == TableId.TypeDef and not assembly.type_at(row_of(token)).is_public
         inexact, other_case, partial, arity_left_out = query.rank(name) or (True,) * 4
-        # `Result` and `Result<T>` in one namespace are told apart by the arity; in two they are ambiguous.
+        # A public `Box<T>` is a likelier meaning of "Box" than an internal `Box`.
         ranked[inexact, other_case, partial, is_hidden, arity_left_out].append(name)
     if not ranked:
         raise _not_found(assembly, query)

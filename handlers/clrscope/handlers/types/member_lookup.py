@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.metadata.typesigs import without_ref
-from clrscope.handlers.types.csharp.declarations import is_indexer, short_signature
+from clrscope.handlers.types.csharp.declarations import short_signature
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name, split_arity, type_text
 from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.docs.ids import doc_id
 from clrscope.handlers.types.members import Member, PropertyDef, parameters_of
 from clrscope.handlers.types.parameters import Parameter
 
@@ -20,7 +21,7 @@ def _names(member: Member) -> tuple[str, ...]:
     """Its metadata name, then the other ways to say it."""
     if member.name == ".ctor":
         return member.name, "#ctor", "ctor", split_arity(member.declaring_type.name.path[-1])[0]
-    if isinstance(member, PropertyDef) and is_indexer(member):
+    if isinstance(member, PropertyDef) and member.is_indexer:
         return member.name, "this", "this[]"
     # `Dispose` and `IDisposable.Dispose` both name the explicit `System.IDisposable.Dispose`.
     parts = re.sub("<.*>", "", member.name).split(".") if "." in member.name[1:] else []
@@ -35,6 +36,8 @@ def members_named(
     bare = re.sub(r"(?<=\w)(<.*>|``?[0-9]+)?(\(\))?$", "", wanted)
     found = [member for member in candidates if member.name in (wanted, bare)]
     found = found or [member for member in candidates if bare in _names(member)]
+    if not found and wanted[1:2] == ":":
+        found = [member for member in candidates if doc_id(member) == wanted]
     if not found and not case_sensitive:
         found = [member for member in candidates if bare.lower() in map(str.lower, _names(member))]
     if not found:

@@ -283,6 +283,14 @@ class PropertyDef(AccessorOwner):
         return self.accessors.get(Semantics.SETTER)
 
     @property
+    def is_indexer(self) -> bool:
+        """C# sees only the type's default member as `this[...]`. Visual Basic can have others with parameters."""
+        if not self.raw_signature.parameters:
+            return False
+        default = self.declaring_type.attribute(known.DEFAULT_MEMBER)
+        return "." in self.name or bool(default and default.first() == self.name)
+
+    @property
     def is_init_only(self) -> bool:
         return bool(self.setter and self.setter.raw_signature.return_type.traits.has_modifier(known.EXTERNAL_INIT))
 

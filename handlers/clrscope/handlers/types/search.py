@@ -66,12 +66,12 @@ def _name_offsets(module: Module, fragment: str, case_sensitive: bool) -> set[in
 
 
 def _is_searched(definition: TypeDef, non_public: bool) -> bool:
-    return (non_public or definition.is_public) and not definition.is_compiler_made
+    return definition.is_public or (non_public and not definition.is_compiler_made)
 
 
 def _types(assembly: Assembly, rows: list[int], non_public: bool) -> Iterator[Hit]:
     for definition in map(assembly.type_at, rows):
-        if _is_searched(definition, non_public):
+        if _is_searched(definition, non_public) and not definition.is_extension_block:
             owner = definition.enclosing.name.full if definition.enclosing else definition.name.namespace
             yield Hit(owner, definition.name.path[-1], definition)
 

@@ -16,13 +16,20 @@ def is_listed(member: Member) -> bool:
     if member.name.startswith("<") and member.name != _TOP_LEVEL_STATEMENTS:
         return False
     if isinstance(member, MethodDef):
-        return not member.is_accessor
+        return not member.is_accessor or _must_be_called_directly(member)
     if isinstance(member, FieldDef):
         backs_event = member.access is Access.PRIVATE and any(
             e.name == member.name for e in member.declaring_type.events
         )
         return not backs_event and not member.flags & FieldFlags.RUNTIME_SPECIAL_NAME
     return True
+
+
+def _must_be_called_directly(accessor: MethodDef) -> bool:
+    """C# has no syntax for a Visual Basic or F# property with parameters, unless it is the default member."""
+    count = len(accessor.raw_signature.parameters)
+    owner = accessor.accessor_of if count else None
+    return isinstance(owner, PropertyDef) and count > (accessor == owner.setter) and not owner.is_indexer
 
 
 def declared_members(definition: TypeDef) -> list[Member]:

@@ -17,7 +17,7 @@ from clrscope.handlers.metadata.flags import FieldFlags
 from clrscope.handlers.metadata.typesigs import NamedType, TypeSig, without_ref
 from clrscope.handlers.tools.support.attribute_shapes import attr_shapes, json_value
 from clrscope.handlers.types.csharp.clauses import default_text, result_text
-from clrscope.handlers.types.csharp.declarations import is_indexer, long_signature
+from clrscope.handlers.types.csharp.declarations import long_signature
 from clrscope.handlers.types.csharp.type_text import full_name, type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import block_of, owner_of
@@ -103,7 +103,7 @@ def property_shape(member: PropertyDef, listed_type: TypeDef) -> Property:
         type_name=_value_type(member.type),
         can_read=member.getter is not None,
         can_write=member.setter is not None,
-        is_indexer=is_indexer(member),
+        is_indexer=member.is_indexer,
         getter_access_modifier=_access(member.getter),
         setter_access_modifier=_access(member.setter),
         indexer_parameters=[param_shape(each) for each in member.parameters],

@@ -39,9 +39,14 @@ def parameter_text(parameter: Parameter) -> str:
         is_scoped and "scoped",
         parameter.ref_kind,
         type_text(without_ref(parameter.type)),
-        identifier(parameter.name),
+        identifier(parameter.name or _unnamed(parameter)),
         default and f"= {default}",
     )
+
+
+def _unnamed(parameter: Parameter) -> str:
+    """F# leaves some parameters without a name. C# does so only for the receiver in `extension(string)`."""
+    return "" if parameter.method.declaring_type.is_extension_block else "value"
 
 
 def parameter_list(method: MethodDef) -> str:

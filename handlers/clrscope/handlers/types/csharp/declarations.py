@@ -151,15 +151,11 @@ def _stored_type(member: PropertyDef | FieldDef) -> str:
 
 
 def is_indexer(member: PropertyDef) -> bool:
-    """C# sees only the type's default member as `this[...]`. Visual Basic can have others with parameters."""
-    if not member.raw_signature.parameters:
-        return False
-    default = member.declaring_type.attribute(known.DEFAULT_MEMBER)
-    return "." in member.name or bool(default and default.first() == member.name)
+    return member.is_indexer
 
 
 def _property(member: PropertyDef, qualifier: str, name: str) -> str:
-    head = "this" if is_indexer(member) else identifier(name)
+    head = "this" if member.is_indexer else identifier(name)
     if member.parameters:
         head += f"[{', '.join(map(parameter_text, member.parameters))}]"
     is_mutable_struct = member.declaring_type.kind is TypeKind.STRUCT and not _is_read_only(member)
