@@ -13,7 +13,7 @@ argumentSets:
         path: true
         description: A .dll or .exe, or a framework assembly's name. Give this or assemblyHandle.
       assemblyHandle: {type: string, description: From open_assembly.}
-    errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle]
+    errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, PackageNotFound, VersionNotFound]
     adds:
       unresolved: {type: array, items: string, description: Referenced assemblies that were not found.}
       unreadable: {type: array, items: UnreadableFile, description: What a scan had to skip.}
@@ -24,7 +24,7 @@ argumentSets:
         type: array
         items: {type: string, path: true}
         description: More assemblies, or folders of them, to search and to resolve references from.
-    errors: [AssemblyNotFound]
+    errors: [AssemblyNotFound, PackageNotFound, VersionNotFound]
 
   TypeArguments:
     uses: [AssemblyArguments]

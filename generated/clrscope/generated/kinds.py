@@ -18,6 +18,7 @@ class Kind(StrEnum):
     REFLECTION_ASSEMBLY_INFO = "reflection.assemblyInfo"
     REFLECTION_FIND_BY_CLASS_NAME = "reflection.findByClassName"
     REFLECTION_FIND_BY_FILE_NAME = "reflection.findByFileName"
+    REFLECTION_FIND_BY_NUGET_PACKAGE = "reflection.findByNugetPackage"
     REFLECTION_METHOD = "reflection.method"
     REFLECTION_TYPE = "reflection.type"
     SEARCH_MEMBERS = "search.members"

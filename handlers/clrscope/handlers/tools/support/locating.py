@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import absolute, is_file, list_folder, stamp_of
+from clrscope.handlers.base.files import Watch, absolute, is_file, list_folder, stamp_of
 from clrscope.handlers.metadata.opening import assemblies_in, assembly_not_found
+from clrscope.handlers.projects.nuget_cache import package_versions
+from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery, find_package_assembly
 from clrscope.handlers.toolchain.dotnet import dotnet_roots, version_folders
 from clrscope.handlers.tools.support.call import Call
 
@@ -20,15 +22,30 @@ def locate(text: str, call: Call) -> Path | None:
 
 
 def locate_assembly(text: str, call: Call) -> Path:
-    """Also takes the name of an assembly in a search root or a shared framework."""
+    """Also takes `Package@version[/tfm]`, and the name of an assembly in a search root or a shared framework."""
     if not text:
         raise ToolError(ErrorCode.INVALID_ARGUMENT, "An assembly path is empty.")
     found = locate(text, call)
+    if found is None and "@" in text and (query := PackageQuery.parse(text)):
+        return locate_package(query, call).path
     if Path(text).name == text and not (found and is_file(found)):
         found = _by_name(text, call) or found
     if found is None:
-        raise assembly_not_found(absolute(text))
+        raise _not_found(text)
     return found
+
+
+def locate_package(query: PackageQuery, call: Call) -> PackageAssembly:
+    """A cached response ends when another version of the package is restored."""
+    call.consulted.append(watch := Watch())
+    return find_package_assembly(query, watch)
+
+
+def _not_found(text: str) -> ToolError:
+    error = assembly_not_found(absolute(text))
+    if versions := package_versions(text):
+        error.suggestion = f"{text} is a cached package. To read it, add the version: {text}@{versions[0]}."
+    return error
 
 
 def _by_name(name: str, call: Call) -> Path | None:

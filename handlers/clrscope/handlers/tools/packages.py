@@ -1,0 +1,38 @@
+"""Handlers of specs/tools/packages.yaml."""
+
+from clrscope.generated.models.packages import FindAssemblyByNugetPackageRequest, FindAssemblyByNugetPackageResult
+from clrscope.handlers.projects.nuget_cache import package_versions, packages_folder
+from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.locating import locate_package
+
+
+def find_assembly_by_nuget_package(
+    request: FindAssemblyByNugetPackageRequest, call: Call
+) -> FindAssemblyByNugetPackageResult:
+    written = PackageQuery.parse(request.package_id) or PackageQuery(request.package_id)
+    query = PackageQuery(written.id, request.version or written.version, request.tfm or written.tfm)
+    found = locate_package(query, call)
+    compiled = found.assets.compile.assemblies if found.assets.compile else []
+    return FindAssemblyByNugetPackageResult(
+        package_id=query.id,
+        requested_version=query.version,
+        requested_tfm=query.tfm,
+        resolved_version=found.package.version,
+        resolved_tfm=found.tfm,
+        cache_root=str(packages_folder()),
+        found_assembly=str(found.path),
+        reference_assembly=str(compiled[0]) if compiled and compiled[0] != found.path else None,
+        other_assemblies=[path.name for path in found.others] or None,
+        available_versions=package_versions(query.id),
+        available_tfms=found.package.frameworks,
+        note=_choice_note(found, query),
+    )
+
+
+def _choice_note(found: PackageAssembly, query: PackageQuery) -> str | None:
+    if found.assets.is_fallback:
+        return f"Nothing is built for {query.tfm}. A restore falls back to .NET Framework, with warning NU1701."
+    if found.assets.to_inspect is not found.assets.runtime:
+        return "lib/ has no assembly for this framework, so this is a reference assembly, with no method bodies."
+    return None
