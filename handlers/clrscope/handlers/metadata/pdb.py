@@ -15,8 +15,11 @@ from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.metadata.tables import Tables, read_row_counts
 
 _HASH_ALGORITHMS = {
+    UUID("406ea660-64cf-4c82-b6f0-42d48172a799"): "md5",
     UUID("ff1816ec-aa5e-4d10-87f7-6f4963833460"): "sha1",
     UUID("8829d00f-11b8-4213-878b-770e8597ac16"): "sha256",
+    UUID("d99cfeb1-8c43-444a-8a6c-b61269d2a0bf"): "sha384",
+    UUID("ef2d1afc-6550-46d6-b14b-d70afe9a5566"): "sha512",
 }
 _LANGUAGES = {
     UUID("3f5162f8-07c6-11d3-9053-00c04fa302a1"): "C#",
@@ -27,6 +30,7 @@ _EMBEDDED_SOURCE = UUID("0e8a571b-6926-466e-b4ad-8ab04611f5fe")
 _SOURCE_LINK = UUID("cc110556-a091-4d38-9fec-25ab9a351a6a")
 _HIDDEN_LINE = 0xFEEFEE
 _HIDDEN_LOCAL = 0x1
+_MAX_PATH_BYTES = 2**15
 
 
 class Document(NamedTuple):
@@ -43,7 +47,8 @@ class Document(NamedTuple):
             return False
         unix = content.replace(b"\r\n", b"\n")
         forms = (content, unix, unix.replace(b"\n", b"\r\n"))
-        return any(hashlib.new(self.hash_algorithm, form).digest() == self.checksum for form in forms)
+        digests = (hashlib.new(self.hash_algorithm, form, usedforsecurity=False).digest() for form in forms)
+        return self.checksum in digests
 
 
 class SequencePoint(NamedTuple):
@@ -96,9 +101,12 @@ class PortablePdb:
     def _document_name(self, blob: int) -> str:
         reader = BlobReader(self._heaps.blob(blob))
         separator = reader.take(1).strip(b"\0")
-        parts = []
+        parts, size = [], 0
         while reader.remaining:
             parts.append(self._heaps.blob(reader.unsigned()))
+            size += len(parts[-1]) + 1
+            if size > _MAX_PATH_BYTES:
+                raise MalformedError("a document's name is longer than any path")
         return decode_utf8(separator.join(parts))
 
     def _document(self, row: int) -> Document:
@@ -141,6 +149,8 @@ class PortablePdb:
                 line, column = reader.unsigned(), reader.unsigned()
             else:
                 line, column = line + reader.signed(), column + reader.signed()
+            if min(line, column, column + columns) < 0:
+                raise MalformedError("a sequence point lies before the start of its file or line")
             points.append(SequencePoint(offset, document, line, column, line + lines, column + columns))
         return points
 
