@@ -11,6 +11,9 @@ def isolated_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLRSCOPE_STATE_DIR", str(tmp_path_factory.mktemp("state")))
         patch.setenv("NUGET_PACKAGES", str(tmp_path_factory.mktemp("packages")))
+        # Real PDBs name real source hosts, and dotnet restore would ask NuGet's feed for the decompiler.
+        patch.setenv("CLRSCOPE_SOURCE_FETCH", "off")
+        patch.setenv("CLRSCOPE_DECOMPILER_FEED", str(tmp_path_factory.mktemp("empty-feed")))
         for name, value in dotnet_environment().items():
             patch.setenv(name, value)
         yield
