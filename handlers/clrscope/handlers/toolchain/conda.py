@@ -16,8 +16,16 @@ def conda_prefix(package: str, version: str) -> Path:
     return cache_folder() / "conda" / f"{package}-{version}"
 
 
-def install_from_conda_forge(package: str, version: str) -> Path:
-    """The prefix that holds the package. Blocks; safe to interrupt, repeat or run twice at once."""
+def installed_prefix(package: str, version: str) -> Path | None:
+    prefix = conda_prefix(package, version)
+    return prefix if (prefix / _COMPLETE).exists() else None
+
+
+def install_from_conda_forge(package: str, version: str, *, alone: bool = False) -> Path:
+    """The prefix that holds the package. Blocks; safe to interrupt, repeat or run twice at once.
+
+    `alone` leaves out its dependencies.
+    """
     prefix = conda_prefix(package, version)
     if (prefix / _COMPLETE).exists():
         return prefix
@@ -28,7 +36,7 @@ def install_from_conda_forge(package: str, version: str) -> Path:
         if not (prefix / _COMPLETE).exists():
             shutil.rmtree(prefix, ignore_errors=True)
             try:
-                asyncio.run(_install(f"{package}={version}", prefix))
+                asyncio.run(_install(package, version, prefix, alone))
             except Exception as error:  # rattler's exceptions share no narrower base
                 message = f"Could not fetch {package} {version} from conda-forge: {error}"
                 raise ToolError(ErrorCode.DOWNLOAD_FAILED, message) from error
@@ -36,8 +44,10 @@ def install_from_conda_forge(package: str, version: str) -> Path:
     return prefix
 
 
-async def _install(requirement: str, prefix: Path) -> None:
+async def _install(package: str, version: str, prefix: Path, alone: bool) -> None:
     import rattler  # Large, and needed only for a download.
 
+    requirement = f"{package}={version}"
     records = await rattler.solve(["conda-forge"], [requirement], virtual_packages=rattler.VirtualPackage.detect())
-    await rattler.install(records, prefix, show_progress=False)
+    wanted = [record for record in records if not alone or record.name.normalized == package]
+    await rattler.install(wanted, prefix, show_progress=False)
