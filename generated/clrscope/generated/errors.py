@@ -7,6 +7,7 @@ class ErrorCode(StrEnum):
     AMBIGUOUS_TYPE_NAME = "AmbiguousTypeName"
     ASSEMBLY_NOT_FOUND = "AssemblyNotFound"
     DEBUGGER_NOT_FOUND = "DebuggerNotFound"
+    DECOMPILER_UNAVAILABLE = "DecompilerUnavailable"
     DEPENDENCY_RESOLUTION_FAILED = "DependencyResolutionFailed"
     DOWNLOAD_FAILED = "DownloadFailed"
     FILE_CHANGED = "FileChanged"
