@@ -93,10 +93,10 @@ def _fits(text: str, parameter: Parameter, is_strict: bool) -> bool:
     spellings = (type_text(declared), full_name(declared))
     if is_strict:
         return asked.replace(" ", "") in (each.replace(" ", "") for each in spellings)
-    return _loose(asked) in map(_loose, spellings)
+    return loose_spelling(asked) in map(loose_spelling, spellings)
 
 
-def _loose(text: str) -> str:
+def loose_spelling(text: str) -> str:
     """Without namespaces, tuple names, `?`, spaces or case, and with keywords for the types that have one."""
     text = re.sub(r"(?<=[\w>\]?)])\s+\w+(?=\s*[,)])", "", text.lower())
     text = re.sub(r"\w+[.+]|[\s?]", "", text)
