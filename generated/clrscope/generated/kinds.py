@@ -5,6 +5,8 @@ from enum import StrEnum
 class Kind(StrEnum):
     ERROR = "error"
     ASSEMBLY_HANDLE = "assembly.handle"
+    DECOMPILE_MEMBER = "decompile.member"
+    DECOMPILE_TYPE = "decompile.type"
     MEMBER_ALL = "member.all"
     MEMBER_ATTRIBUTES = "member.attributes"
     MEMBER_CONSTRUCTORS = "member.constructors"
@@ -22,6 +24,7 @@ class Kind(StrEnum):
     REFLECTION_METHOD = "reflection.method"
     REFLECTION_TYPE = "reflection.type"
     SEARCH_MEMBERS = "search.members"
+    SOURCE_MEMBER = "source.member"
     TYPE_ATTRIBUTES = "type.attributes"
     TYPE_GENERIC = "type.generic"
     TYPE_HIERARCHY = "type.hierarchy"
