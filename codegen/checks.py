@@ -1,13 +1,17 @@
 """Rules that span spec files, which spec.schema.json cannot state."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from codegen.model import BUILT_IN_TYPES, Shape, Spec, Step, Tool
+from codegen.model import BUILT_IN_TYPES, Prompt, Resource, Shape, Spec, Step, Tool
 from codegen.reading import Place, SpecError
 from codegen.schemas import input_schema
+
+_FORWARDED_CALL = "ForwardedCall"
+_LOADER = "load_tools"
 
 
 def check_spec(spec: Spec) -> None:
@@ -17,6 +21,14 @@ def check_spec(spec: Spec) -> None:
         _require(error.alternative_tools, spec.tools, "tool", error.place / "alternativeTools")
     for tool in spec.tools.values():
         _check_tool(spec, tool)
+    server = spec.server
+    _require(_tool_names(server.instructions), spec.tools, "tool", server.place / "instructions")
+    for name, groups in server.profiles.items():
+        _require(groups, server.groups, "group", server.place / "profiles" / name)
+    for prompt in spec.prompts.values():
+        _check_prompt(spec, prompt)
+    for resource in spec.resources.values():
+        _check_resource(spec, resource)
 
 
 def _require(names: Iterable[str], known: Collection[str], what: str, place: Place) -> None:
@@ -46,7 +58,9 @@ def _check_bases(spec: Spec, shape: Shape, derived: tuple[str, ...]) -> None:
 
 def _check_tool(spec: Spec, tool: Tool) -> None:
     _require([tool.group], spec.server.groups, "group", tool.place / "group")
-    _require([tool.kind], spec.kinds, "kind", tool.place / "kind")
+    _require(tool.kinds, spec.kinds, "kind", tool.place / "kind")
+    if len(tool.kinds) != len(tool.results) and (tool.kinds or tool.results != (_FORWARDED_CALL,)):
+        raise SpecError(tool.place / "kind", "needs one kind, or one for each shape of output")
     _require(tool.results, spec.shapes, "shape", tool.place / "output")
     _require(tool.errors, spec.errors, "error code", tool.place / "errors")
     _require(tool.hints, spec.tools, "tool", tool.place / "hints")
@@ -65,3 +79,37 @@ def _check_step(spec: Spec, step: Step) -> None:
     if error := best_match(validator.iter_errors(dict(step.arguments))):
         place = Place(step.place.file, (*step.place.keys, "arguments", *error.absolute_path))
         raise SpecError(place, f"breaks the input schema: {error.message}")
+
+
+def _tool_names(text: str) -> list[str]:
+    """Whatever is in backticks or in snake case."""
+    return [quoted or bare for quoted, bare in re.findall(r"`(\w+)`|\b([a-z]+(?:_[a-z0-9]+)+)\b", text)]
+
+
+def _placeholders(text: str) -> list[str]:
+    return re.findall(r"\{(\w+)\}", text)
+
+
+def _check_prompt(spec: Spec, prompt: Prompt) -> None:
+    _require([prompt.profile], spec.server.profiles, "profile", prompt.place / "profile")
+    _require(prompt.loads, spec.server.groups, "group", prompt.place / "loads")
+    reachable = spec.tools_in(spec.server.profiles[prompt.profile])
+    for number, line in enumerate(prompt.lines):
+        place = prompt.place / "lines" / number
+        _require(_placeholders(line), prompt.variables, "argument", place)
+        for name in _tool_names(line):
+            _require([name], spec.tools, "tool", place)
+            if name not in reachable:
+                raise SpecError(place, f"profile {prompt.profile!r} cannot reach the tool {name!r}")
+            if name == _LOADER:
+                reachable += spec.tools_in([group for group in prompt.loads if group in line])
+
+
+def _check_resource(spec: Spec, resource: Resource) -> None:
+    if sorted(_placeholders(resource.uri_template)) != sorted(resource.variables):
+        raise SpecError(resource.place / "variables", "must be exactly those of uriTemplate")
+    for number, route in enumerate(resource.routes):
+        place = resource.place / "routes" / number
+        _require([route.tool], spec.tools, "tool", place / "tool")
+        _require(route.arguments, spec.properties(spec.tools[route.tool].request), "argument", place / "arguments")
+        _require([*route.arguments.values(), *route.prefixes], resource.variables, "variable", place)

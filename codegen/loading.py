@@ -5,7 +5,22 @@ from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 
 from codegen.checks import check_spec
-from codegen.model import SHARED_MODULE, Area, Error, Example, Server, Shape, Spec, Step, Tool, Value
+from codegen.model import (
+    SHARED_MODULE,
+    Area,
+    Error,
+    Example,
+    Prompt,
+    Resource,
+    Route,
+    Server,
+    Shape,
+    Spec,
+    Step,
+    Tool,
+    Value,
+    Variable,
+)
 from codegen.reading import Place, SpecError, read_specs
 
 T = TypeVar("T")
@@ -21,6 +36,8 @@ def load_spec(folder: Path) -> Spec:
     errors: dict[str, Error] = {}
     shapes: dict[str, Shape] = {}
     tools: dict[str, Tool] = {}
+    prompts: dict[str, Prompt] = {}
+    resources: dict[str, Resource] = {}
     areas = []
     for place, document in documents.items():
         file = PurePosixPath(place.file)
@@ -29,6 +46,10 @@ def load_spec(folder: Path) -> Spec:
             _define(kinds, name, text, place / "kinds" / name)
         for name, raw in document.get("errors", {}).items():
             _define(errors, name, _error(name, raw, place / "errors" / name), place / "errors" / name)
+        for name, raw in document.get("prompts", {}).items():
+            _define(prompts, name, _prompt(raw, place / "prompts" / name), place / "prompts" / name)
+        for name, raw in document.get("resources", {}).items():
+            _define(resources, name, _resource(raw, place / "resources" / name), place / "resources" / name)
         for shape in _shapes(document, module, place):
             _define(shapes, shape.name, shape, shape.place)
         own = [_tool(name, raw, module, place / "tools" / name) for name, raw in _tools(document)]
@@ -38,8 +59,10 @@ def load_spec(folder: Path) -> Spec:
             _define(tools, tool.name, tool, tool.place)
         if own:
             areas.append(Area(module, document.get("title", module), tuple(own)))
-    server = _server(documents[Place(f"{folder.name}/server.yaml")]["server"])
-    spec = Spec(server, dict(sorted(kinds.items())), dict(sorted(errors.items())), shapes, tuple(areas))
+    place = Place(f"{folder.name}/server.yaml")
+    server = _server(documents[place]["server"], place / "server")
+    kinds, errors = dict(sorted(kinds.items())), dict(sorted(errors.items()))
+    spec = Spec(server, kinds, errors, shapes, tuple(areas), prompts, resources)
     check_spec(spec)
     return spec
 
@@ -62,8 +85,29 @@ def _model_name(tool: str, suffix: str) -> str:
     return tool.title().replace("_", "") + suffix
 
 
-def _server(raw: Raw) -> Server:
-    return Server(raw["name"], raw["envelopeVersion"], raw["instructions"].strip(), raw["groups"])
+def _server(raw: Raw, place: Place) -> Server:
+    profiles = {name: tuple(groups) for name, groups in raw["profiles"].items()}
+    instructions = raw["instructions"].strip()
+    return Server(
+        place, raw["name"], raw["envelopeVersion"], instructions, raw["groups"], profiles, raw["listTtlSeconds"]
+    )
+
+
+def _variables(raw: Raw) -> dict[str, Variable]:
+    return {
+        name: Variable(_prose(each["description"]), each["complete"], each.get("optional", False))
+        for name, each in raw.items()
+    }
+
+
+def _prompt(raw: Raw, place: Place) -> Prompt:
+    loads, lines = tuple(raw.get("loads", ())), tuple(map(_prose, raw["lines"]))
+    return Prompt(place, _prose(raw["description"]), raw["profile"], loads, _variables(raw["arguments"]), lines)
+
+
+def _resource(raw: Raw, place: Place) -> Resource:
+    routes = tuple(Route(each["tool"], each["arguments"], each.get("prefixes", {})) for each in raw["routes"])
+    return Resource(place, _prose(raw["description"]), raw["uriTemplate"], _variables(raw["variables"]), routes)
 
 
 def _error(code: str, raw: Raw, place: Place) -> Error:
@@ -75,6 +119,7 @@ def _error(code: str, raw: Raw, place: Place) -> Error:
         _prose(raw["suggestion"]),
         tuple(raw.get("alternativeTools", ())),
         raw.get("anyTool", False),
+        raw.get("ask"),
     )
 
 
@@ -159,6 +204,7 @@ def _results(tool: str, output: Raw | str | list[str]) -> tuple[str, ...]:
 
 
 def _tool(name: str, raw: Raw, module: str, place: Place) -> Tool:
+    results, kind = _results(name, raw["output"]), raw.get("kind", ())
     return Tool(
         place=place,
         name=name,
@@ -168,8 +214,8 @@ def _tool(name: str, raw: Raw, module: str, place: Place) -> Tool:
         effect=raw["effect"],
         is_async=raw.get("async", False),
         request=_model_name(name, "Request"),
-        results=_results(name, raw["output"]),
-        kind=raw["kind"],
+        results=results,
+        kinds=(kind,) * len(results) if isinstance(kind, str) else tuple(kind),
         page_size=raw.get("pageSize"),
         links=raw.get("links", False),
         hints={tool: _prose(reason) for tool, reason in raw.get("hints", {}).items()},

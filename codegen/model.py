@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -63,6 +63,7 @@ class Error:
     suggestion: str
     alternative_tools: tuple[str, ...]
     any_tool: bool
+    ask: Mapping[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,8 @@ class Tool:
     is_async: bool
     request: str
     results: tuple[str, ...]
-    kind: str
+    kinds: tuple[str, ...]
+    """One for each of `results`. Empty if the tool passes the call on to another."""
     page_size: int | None
     links: bool
     hints: Mapping[str, str]
@@ -119,10 +121,49 @@ class Area:
 
 @dataclass(frozen=True)
 class Server:
+    place: Place
     name: str
     envelope_version: str
     instructions: str
     groups: Mapping[str, str]
+    profiles: Mapping[str, tuple[str, ...]]
+    list_ttl_seconds: int
+
+
+@dataclass(frozen=True)
+class Variable:
+    """An argument of a prompt, or a variable of a URI template."""
+
+    description: str
+    complete: str
+    optional: bool
+
+
+@dataclass(frozen=True)
+class Prompt:
+    place: Place
+    description: str
+    profile: str
+    loads: tuple[str, ...]
+    variables: Mapping[str, Variable]
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Route:
+    tool: str
+    arguments: Mapping[str, str]
+    """The variable that supplies each argument."""
+    prefixes: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Resource:
+    place: Place
+    description: str
+    uri_template: str
+    variables: Mapping[str, Variable]
+    routes: tuple[Route, ...]
 
 
 @dataclass(frozen=True)
@@ -132,10 +173,15 @@ class Spec:
     errors: Mapping[str, Error]
     shapes: Mapping[str, Shape]
     areas: tuple[Area, ...]
+    prompts: Mapping[str, Prompt]
+    resources: Mapping[str, Resource]
 
     @property
     def tools(self) -> dict[str, Tool]:
         return {tool.name: tool for area in self.areas for tool in area.tools}
+
+    def tools_in(self, groups: Collection[str]) -> list[str]:
+        return sorted(name for name, tool in self.tools.items() if tool.group in groups)
 
     def lineage(self, shape: str) -> Iterator[Shape]:
         """A shape's bases in order, then the shape."""
@@ -152,6 +198,8 @@ class Spec:
         return [self.properties(result) | added for result in tool.results]
 
     def error_codes(self, tool: Tool) -> list[str]:
+        if not tool.kinds:
+            return sorted(self.errors)
         codes = {*tool.errors, *(code for code, error in self.errors.items() if error.any_tool)}
         codes.update(code for part in self.lineage(tool.request) for code in part.errors)
         arguments = self.properties(tool.request).values()

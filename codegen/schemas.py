@@ -70,9 +70,12 @@ def envelope_schema(spec: Spec, tool: Tool, prefix: str) -> tuple[Schema, dict[s
         return {"$ref": prefix + shape}
 
     writer = SchemaWriter(refer)
+    if not tool.kinds:
+        passed_on = {"kind": {"type": "string"}, "version": {"type": "string"}, "data": {"type": "object"}}
+        return {"type": "object", "properties": passed_on, "required": list(passed_on)}, {}
     forms = [writer.object(payload) for payload in spec.payloads(tool)]
     properties = {
-        "kind": {"type": "string", "enum": [tool.kind]},
+        "kind": {"type": "string", "enum": sorted(set(tool.kinds))},
         "version": {"type": "string"},
         "data": forms[0] if len(forms) == 1 else {"type": "object", "anyOf": forms},
     }

@@ -50,7 +50,8 @@ errors:
   AmbiguousTypeName:
     fault: unusable
     description: Several types match the name.
-    suggestion: Pass one of the candidates as typeName.
+    suggestion: Pass one of the candidates as the type's name.
+    ask: {key: typeName, arguments: [typeName, type]}
   MemberNotFound:
     fault: missing
     description: The type has no member of that name.

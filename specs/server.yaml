@@ -10,10 +10,16 @@ server:
     3. Drill in with get_type_members, analyze_method and get_xml_docs_for_member. Signatures are real C#, so
        projection=full is rarely needed.
 
-    Send nextToken back as continuationToken for the next page. A rebuild is noticed by itself. `unresolved` names
+    Send nextToken back as continuationToken for the next page. A rebuild is noticed by itself. The key "unresolved" names
     references that were not found; pass their files in additionalAssemblies. Errors say what to do next.
+  listTtlSeconds: 3600
+  profiles:
+    full: [core, frameworks, project, metadata, decompile, config, legacy, debug, diagnose]
+    core: [core, loaders]
+    debug: [core, loaders, debug]
   groups:
     core: Find assemblies, and read their types, members, docs, source and relationships.
+    loaders: Add the other groups to a small profile.
     frameworks: ASP.NET Core endpoints, service registrations, Entity Framework entities and MediatR handlers.
     project: Solutions, projects and the package graph.
     metadata: Attributes, generics and nested types.

@@ -1,9 +1,10 @@
 """What the server needs to list and dispatch tools, as JSON so that start-up imports no models."""
 
+from dataclasses import asdict
 from typing import Any
 
 from codegen.emitters import PACKAGE, json_file
-from codegen.model import Spec, Tool
+from codegen.model import Error, Prompt, Resource, Spec, Tool
 from codegen.schemas import input_schema, output_schema
 
 _ANNOTATIONS = {
@@ -20,21 +21,31 @@ def emit(spec: Spec) -> dict[str, str]:
         "envelope_version": spec.server.envelope_version,
         "instructions": spec.server.instructions,
         "groups": spec.server.groups,
-        "errors": {
-            code: {"suggestion": error.suggestion, "alternative_tools": error.alternative_tools}
-            for code, error in spec.errors.items()
+        "profiles": spec.server.profiles,
+        "list_ttl_seconds": spec.server.list_ttl_seconds,
+        "prompts": {name: _fields(each, "description", "variables", "lines") for name, each in spec.prompts.items()},
+        "resources": {
+            name: _fields(each, "description", "uri_template", "variables", "routes")
+            for name, each in spec.resources.items()
         },
-        "tools": {name: _entry(spec, tool) for name, tool in sorted(spec.tools.items())},
+        "errors": {
+            code: _fields(error, "suggestion", "alternative_tools", "ask") for code, error in spec.errors.items()
+        },
+        "tools": {name: tool_entry(spec, tool) for name, tool in sorted(spec.tools.items())},
     }
     return {f"{PACKAGE}/catalogue.json": json_file(catalogue)}
 
 
-def _entry(spec: Spec, tool: Tool) -> dict[str, Any]:
+def _fields(item: Error | Prompt | Resource, *names: str) -> dict[str, Any]:
+    return {name: value for name, value in asdict(item).items() if name in names}
+
+
+def tool_entry(spec: Spec, tool: Tool) -> dict[str, Any]:
     return {
         "name": tool.name,
         "module": tool.module,
         "group": tool.group,
-        "kind": tool.kind,
+        "kinds": dict(zip(tool.results, tool.kinds, strict=False)),
         "description": tool.description,
         "annotations": _ANNOTATIONS[tool.effect],
         "page_size": tool.page_size,

@@ -1,6 +1,10 @@
 """The reference under docs/ and the README's tool tables."""
 
+import json
+from collections.abc import Collection
+
 from codegen.emitters import render
+from codegen.emitters.catalogue import tool_entry
 from codegen.model import BUILT_IN_TYPES, Area, Spec, Value
 from codegen.reading import Place, SpecError
 
@@ -14,12 +18,18 @@ def emit(spec: Spec, readme: str) -> dict[str, str]:
         raise SpecError(Place("README.md"), f"needs the lines {_BEGIN.strip()} and {_END}")
     files = {
         "README.md": head + begin + render("readme.md", spec=spec) + end + tail,
-        "docs/reference/README.md": render("index.md", spec=spec),
+        "docs/reference/README.md": render("index.md", spec=spec, listing_kb=_listing_kb),
     }
     for area in spec.areas:
         page = render("area.md", spec=spec, area=area, shapes=_shapes_used(spec, area), type_text=_type_text)
         files[f"docs/reference/{area.module}.md"] = page
     return files
+
+
+def _listing_kb(spec: Spec, groups: Collection[str], with_output: bool) -> int:
+    keys = ["name", "description", "annotations", "input_schema", *["output_schema"] * with_output]
+    entries = (tool_entry(spec, spec.tools[name]) for name in spec.tools_in(groups))
+    return round(len(json.dumps([{key: each[key] for key in keys} for each in entries], separators=(",", ":"))) / 1000)
 
 
 def _shapes_used(spec: Spec, area: Area) -> list[str]:

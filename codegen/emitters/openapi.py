@@ -13,7 +13,7 @@ def emit(spec: Spec) -> dict[str, str]:
     for name, tool in sorted(spec.tools.items()):
         success, definitions = envelope_schema(spec, tool, "#/components/schemas/")
         components |= definitions
-        responses = {"200": {"description": spec.kinds[tool.kind], **_content(success)}}
+        responses = {"200": {"description": "Success", **_content(success)}}
         for fault, status in STATUS_BY_FAULT.items():
             if codes := [code for code in spec.error_codes(tool) if spec.errors[code].fault == fault]:
                 responses[status] = {"description": f"Error: {fault}", **_content(_failure(codes))}

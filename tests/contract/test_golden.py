@@ -15,8 +15,8 @@ EXAMPLES = {
 
 @pytest.fixture(scope="module")
 def listed():
-    with connect() as session:
-        return {tool.name: tool for tool in session.run("list_tools").tools}
+    with connect() as full, connect("--profile", "core") as core:
+        return {tool.name: tool for session in (full, core) for tool in session.run("list_tools").tools}
 
 
 @pytest.mark.parametrize("name", spec().tools)

@@ -27,7 +27,27 @@ def server(isolated_environment):
         yield session
 
 
+@pytest.fixture
+def own_server():
+    """For a test that changes the server's state."""
+    with connect(cwd=WORKSPACE) as session:
+        yield session
+
+
+@pytest.fixture
+def core_server():
+    with connect("--profile", "core", cwd=WORKSPACE) as session:
+        yield session
+
+
 @pytest.fixture(scope="session")
 def shop():
     """The path of Shop.dll, the fixture for types, members and docs."""
     return built_dll("Shop")
+
+
+@pytest.fixture
+def default_options_server():
+    """With none of the test environment's restrictions, so only for calls that fetch nothing."""
+    with connect(env={"CLRSCOPE_SOURCE_FETCH": "", "SHERLOCK_SOURCE_FETCH": ""}) as session:
+        yield session

@@ -26,6 +26,8 @@ class ErrorCode(StrEnum):
     PACKAGE_NOT_FOUND = "PackageNotFound"
     RESPONSE_TOO_LARGE = "ResponseTooLarge"
     STALE_ASSEMBLY_HANDLE = "StaleAssemblyHandle"
+    TOOL_NOT_FOUND = "ToolNotFound"
+    TOOL_NOT_LOADED = "ToolNotLoaded"
     TYPE_FORWARDED = "TypeForwarded"
     TYPE_NOT_FOUND = "TypeNotFound"
     UNKNOWN_ASSEMBLY_HANDLE = "UnknownAssemblyHandle"

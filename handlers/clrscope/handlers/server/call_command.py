@@ -6,24 +6,21 @@ from typing import Any
 
 import anyio
 
-from clrscope.handlers.base.errors import nearest
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.server.dispatch import Dispatcher
 from clrscope.handlers.server.envelope import Reply
-from clrscope.handlers.tools.support.catalogue import ToolSpec, catalogue
+from clrscope.handlers.server.tools_command import tool_or_complaint
+from clrscope.handlers.tools.support.catalogue import ToolSpec
 
 
 def run_call(name: str, pairs: list[str]) -> int:
     """0 for an answer, 1 for a tool error, 2 for a malformed command."""
-    tools = catalogue().tools
-    if name not in tools:
-        advice = f"Did you mean {close[0]}?" if (close := nearest(name, tools)) else f"Tools: {', '.join(tools)}"
-        print(f"clrscope: no tool is named '{name}'. {advice}", file=sys.stderr)
+    if (tool := tool_or_complaint(name)) is None:
         return 2
     if malformed := [pair for pair in pairs if "=" not in pair]:
         print(f"clrscope: '{malformed[0]}' is not of the form key=value.", file=sys.stderr)
         return 2
-    reply = anyio.run(_dispatch, tools[name], _arguments(pairs))
+    reply = anyio.run(_dispatch, tool, _arguments(pairs))
     print(json.dumps(reply.envelope, indent=2, ensure_ascii=False))
     return int(reply.is_error)
 

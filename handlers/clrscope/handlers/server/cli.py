@@ -7,12 +7,16 @@ import logging
 import sys
 from importlib.metadata import version
 
+from clrscope.handlers.base.settings import variable
+from clrscope.handlers.tools.support.catalogue import catalogue
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="clrscope", description="An MCP server for .NET code. With no command, it serves stdio."
     )
     parser.add_argument("-v", "--version", action="version", version=f"clrscope {version('clrscope')}")
+    parser.add_argument("--profile", help="the tools listed at the start: full (default), core or debug")
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(metavar="COMMAND")
 
@@ -21,13 +25,17 @@ def _parser() -> argparse.ArgumentParser:
     call.add_argument("arguments", nargs="*", metavar="key=value")
     call.set_defaults(run=_call)
 
+    tools = commands.add_parser("tools", help="list the tools and their arguments")
+    tools.add_argument("names", nargs="*", metavar="TOOL", help="describe these in full")
+    tools.set_defaults(run=_tools)
+
     demo = commands.add_parser("demo", help="start the server and tour an assembly as an MCP client")
     demo.add_argument("assembly", nargs="?", help="default: Python.Runtime.dll from the pythonnet package")
     demo.set_defaults(run=_demo)
     return parser
 
 
-def _serve(_: argparse.Namespace) -> int:
+def _serve(options: argparse.Namespace) -> int:
     gc.disable()  # Importing makes no garbage, and looking for some costs a seventh of start-up.
     import anyio
 
@@ -35,7 +43,7 @@ def _serve(_: argparse.Namespace) -> int:
 
     gc.freeze()
     gc.enable()
-    anyio.run(serve)
+    anyio.run(serve, options.profile)
     return 0
 
 
@@ -43,6 +51,12 @@ def _call(options: argparse.Namespace) -> int:
     from clrscope.handlers.server.call_command import run_call
 
     return run_call(options.tool, options.arguments)
+
+
+def _tools(options: argparse.Namespace) -> int:
+    from clrscope.handlers.server.tools_command import run_tools
+
+    return run_tools(options.profile, options.names)
 
 
 def _demo(options: argparse.Namespace) -> int:
@@ -56,6 +70,11 @@ def main(argv: list[str] | None = None) -> int:
     logging.basicConfig(level=logging.WARNING, stream=sys.stderr, format="clrscope: %(message)s")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows would otherwise use the ANSI code page.
+    profiles = list(catalogue().profiles)
+    options.profile = (options.profile or variable("TOOL_PROFILE") or profiles[0]).strip().lower()
+    if options.profile not in profiles:
+        print(f"clrscope: '{options.profile}' is not a profile. Use one of: {', '.join(profiles)}.", file=sys.stderr)
+        return 1
     try:
         return int(options.run(options))
     except KeyboardInterrupt:

@@ -15,9 +15,10 @@ from clrscope.handlers.base.monitor import CancelledError, Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.server.arguments import checked_arguments
 from clrscope.handlers.server.envelope import Reply, failure, success
+from clrscope.handlers.server.questions import Ask, choice_for
 from clrscope.handlers.server.response_cache import ResponseCache
 from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.catalogue import ToolSpec
+from clrscope.handlers.tools.support.catalogue import ToolSpec, catalogue
 
 _log = logging.getLogger(__name__)
 
@@ -38,13 +39,37 @@ class Dispatcher:
         # Its own limiter, so that busy workers cannot keep stdin and stdout from their threads.
         self._workers = anyio.CapacityLimiter(_WORKER_THREADS)
 
-    async def call(self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor | None = None) -> Reply:
-        """Raises nothing but the task's own cancellation."""
+    async def call(
+        self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor | None = None, ask: Ask | None = None
+    ) -> Reply:
+        """Every failure becomes an error reply. With `ask`, an ambiguity is put to the user first."""
         monitor = monitor or Monitor()
+        if not tool.kinds:
+            try:
+                tool, arguments = await self._forwarded(tool, arguments, monitor)
+            except ToolError as error:
+                return failure(error)
+        reply = await self._answer(tool, arguments, monitor)
+        choice = ask and choice_for(tool, reply)
+        if ask and choice and (answer := await ask(choice)) in choice.candidates:
+            return await self._answer(tool, {**arguments, choice.argument: answer}, monitor)
+        return reply
+
+    async def _binding(self, tool: ToolSpec) -> Binding:
+        if tool.name not in self._bindings:
+            self._bindings[tool.name] = await anyio.to_thread.run_sync(load_binding, tool)
+        return self._bindings[tool.name]
+
+    async def _forwarded(
+        self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor
+    ) -> tuple[ToolSpec, dict[str, Any]]:
+        binding, call = await self._binding(tool), self._new_call(tool, arguments, monitor)
+        target = cast(Model, binding.handler(binding.request.model_validate(call.arguments), call)).to_wire()
+        return catalogue().tools[target["name"]], target["arguments"]
+
+    async def _answer(self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Reply:
         try:
-            if tool.name not in self._bindings:
-                self._bindings[tool.name] = await anyio.to_thread.run_sync(load_binding, tool)
-            binding = self._bindings[tool.name]
+            binding = await self._binding(tool)
             if inspect.iscoroutinefunction(binding.handler):
                 return await self._run_on_loop(binding, self._new_call(tool, arguments, monitor))
             return await anyio.to_thread.run_sync(
@@ -66,7 +91,7 @@ class Dispatcher:
 
     async def _run_on_loop(self, binding: Binding, call: Call) -> Reply:
         result = await cast(Awaitable[Model], binding.handler(binding.request.model_validate(call.arguments), call))
-        return _within_limit(call, success(call, result.to_wire()))
+        return _within_limit(call, success(call, result))
 
     def _run_in_thread(self, binding: Binding, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Reply:
         call = self._new_call(tool, arguments, monitor)
@@ -75,7 +100,7 @@ class Dispatcher:
         request = binding.request.model_validate(call.arguments)
         for _ in range(_FIT_ATTEMPTS):
             try:
-                reply = success(call, cast(Model, binding.handler(request, call)).to_wire())
+                reply = success(call, cast(Model, binding.handler(request, call)))
             except CancelledError:
                 raise ToolError(ErrorCode.INTERNAL_ERROR, "The call was cancelled.") from None
             excess = len(reply.text) - MAX_RESPONSE_CHARS

@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from clrscope.generated.contract import Model
 from clrscope.generated.kinds import Kind
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.limits import MAX_RESPONSE_CHARS
 from clrscope.handlers.base.wire import encodable
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.catalogue import catalogue
+from clrscope.handlers.tools.support.tool_set import CORE_GROUP
 
 _MAX_MESSAGE_CHARS = 4_000
 
@@ -24,9 +26,11 @@ class Reply(NamedTuple):
         return bool(self.envelope["kind"] == Kind.ERROR)
 
 
-def success(call: Call, data: dict[str, Any]) -> Reply:
+def success(call: Call, result: Model) -> Reply:
+    kind = next(call.tool.kinds[each.__name__] for each in type(result).__mro__ if each.__name__ in call.tool.kinds)
+    data = result.to_wire()
     envelope: dict[str, Any] = {
-        "kind": call.tool.kind,
+        "kind": kind,
         "version": catalogue().envelope_version,
         "data": data | call.additions,
     }
@@ -37,7 +41,7 @@ def success(call: Call, data: dict[str, Any]) -> Reply:
 
 def _hint(tool: str, reason: str) -> dict[str, str | None]:
     group = catalogue().tools[tool].group
-    return {"tool": tool, "reason": reason, "group": None if group == "core" else group}
+    return {"tool": tool, "reason": reason, "group": None if group == CORE_GROUP else group}
 
 
 def failure(error: ToolError) -> Reply:

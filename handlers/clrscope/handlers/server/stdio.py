@@ -7,21 +7,24 @@ import sys
 from typing import NoReturn
 
 import anyio
+from mcp.server import NotificationOptions
 from mcp.server.stdio import stdio_server
 
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.server.mcp_server import build_server
+from clrscope.handlers.tools.support.tool_set import ToolSet
 
 
-async def serve() -> None:
+async def serve(profile: str) -> None:
     services = Services()
+    services.get(ToolSet).start_with(profile)
     server = build_server(services)
     async with stdio_server() as (read, write), anyio.create_task_group() as tasks:
         sys.stdout = sys.stderr  # A stray print would otherwise reach the client at exit.
         if sys.platform != "win32":
             tasks.start_soon(_exit_on_signal, services)
         try:
-            await server.run(read, write, server.create_initialization_options())
+            await server.run(read, write, server.create_initialization_options(NotificationOptions(tools_changed=True)))
         except Exception:
             logging.getLogger(__name__).exception("The connection failed")
             await _exit(services, 1)

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from importlib import resources
-from typing import Any
+from typing import Any, TypedDict
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,8 @@ class ToolSpec:
     name: str
     module: str
     group: str
-    kind: str
+    kinds: dict[str, str]
+    """By the name of the result model. Empty if the result is a call to pass on."""
     description: str
     annotations: dict[str, bool]
     page_size: int | None
@@ -28,10 +29,43 @@ class ToolSpec:
         return argument in self.input_schema["properties"]
 
 
+class Question(TypedDict):
+    key: str
+    arguments: list[str]
+
+
 @dataclass(frozen=True)
 class ErrorSpec:
     suggestion: str
     alternative_tools: list[str]
+    ask: Question | None
+
+
+class Variable(TypedDict):
+    description: str
+    complete: str
+    optional: bool
+
+
+@dataclass(frozen=True)
+class PromptSpec:
+    description: str
+    variables: dict[str, Variable]
+    lines: list[str]
+
+
+class Route(TypedDict):
+    tool: str
+    arguments: dict[str, str]
+    prefixes: dict[str, str]
+
+
+@dataclass(frozen=True)
+class ResourceSpec:
+    description: str
+    uri_template: str
+    variables: dict[str, Variable]
+    routes: list[Route]
 
 
 @dataclass(frozen=True)
@@ -40,6 +74,11 @@ class Catalogue:
     envelope_version: str
     instructions: str
     groups: dict[str, str]
+    profiles: dict[str, list[str]]
+    """The groups that each lists at the start. The first is the default."""
+    list_ttl_seconds: int
+    prompts: dict[str, PromptSpec]
+    resources: dict[str, ResourceSpec]
     errors: dict[str, ErrorSpec]
     tools: dict[str, ToolSpec]
 
@@ -47,6 +86,7 @@ class Catalogue:
 @cache
 def catalogue() -> Catalogue:
     raw = json.loads(resources.files("clrscope.generated").joinpath("catalogue.json").read_bytes())
-    raw["errors"] = {code: ErrorSpec(**entry) for code, entry in raw["errors"].items()}
-    raw["tools"] = {name: ToolSpec(**entry) for name, entry in raw["tools"].items()}
+    sections = {"prompts": PromptSpec, "resources": ResourceSpec, "errors": ErrorSpec, "tools": ToolSpec}
+    for section, entry_type in sections.items():
+        raw[section] = {name: entry_type(**entry) for name, entry in raw[section].items()}
     return Catalogue(**raw)
