@@ -91,7 +91,7 @@ def resolve_framework(
     if is_file(folder / core):
         return FrameworkResolution("appLocal")
     roots = installations(module.path)
-    names = _framework_names(module, target, declared)
+    names = framework_names(module, target, declared)
     packs = {name: find_pack(name, target, roots, watch) for name in names}
     found = [pack for pack in packs.values() if pack]
     shared = dict.fromkeys((BASE_FRAMEWORK, *names))
@@ -104,7 +104,7 @@ def resolve_framework(
     )
 
 
-def _framework_names(module: Module, target: TargetFramework | None, declared: list[str]) -> list[str]:
+def framework_names(module: Module, target: TargetFramework | None, declared: list[str]) -> list[str]:
     if target and target.family != CORE_APP:
         return ["NETStandard.Library" if target.family == STANDARD else FRAMEWORK]
     # Microsoft.WindowsDesktop.App.WPF is a profile of the framework that its first three parts name.
