@@ -65,6 +65,10 @@ errors:
     fault: unusable
     description: A program that the tool needs could not be fetched.
     suggestion: Check the network and CLRSCOPE_OFFLINE, then call again.
+  DotnetNotFound:
+    fault: missing
+    description: The .NET runtime or SDK that the tool needs is not installed.
+    suggestion: Install the .NET SDK from https://dot.net, or name its folder in CLRSCOPE_DOTNET_ROOT.
   DebuggerNotFound:
     fault: missing
     description: netcoredbg is not installed, and cannot or may not be downloaded. Inspection does not need it.

@@ -5,6 +5,7 @@ from enum import StrEnum
 class Kind(StrEnum):
     ERROR = "error"
     ASSEMBLY_HANDLE = "assembly.handle"
+    DEBUG_INVOKE = "debug.invoke"
     DECOMPILE_MEMBER = "decompile.member"
     DECOMPILE_TYPE = "decompile.type"
     MEMBER_ALL = "member.all"

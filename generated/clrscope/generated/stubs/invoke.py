@@ -1,0 +1,15 @@
+# Generated from specs/ by `python -m codegen`. Do not edit.
+"""What clrscope.handlers.tools.invoke must define. mypy holds each handler to its stub."""
+
+from collections.abc import Awaitable, Callable
+
+from clrscope.generated.contract import Binding
+from clrscope.generated.models.invoke import InvokeOutcome, InvokeRequest
+from clrscope.handlers.tools import invoke as handlers
+from clrscope.handlers.tools.support.call import Call
+
+invoke: Callable[[InvokeRequest, Call], Awaitable[InvokeOutcome]] = handlers.invoke
+
+BINDINGS = {
+    "invoke": Binding(InvokeRequest, invoke),
+}

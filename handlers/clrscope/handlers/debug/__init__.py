@@ -1,0 +1,1 @@
+"""Debugging through netcoredbg. Everything here runs on the event loop unless it says that it blocks."""

@@ -1,0 +1,1 @@
+"""Calls one method of an assembly in a small host process."""
