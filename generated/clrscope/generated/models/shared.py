@@ -161,6 +161,113 @@ class TypePage(Noted):
     next_token: Annotated[str | None, Field(alias="nextToken")]
 
 
+class SessionArguments(Model):
+    session_id: Annotated[str | None, Field(alias="sessionId")] = None
+
+
+class WaitArguments(Model):
+    timeout_ms: Annotated[int | None, Field(alias="timeoutMs", ge=0, le=600000)] = None
+
+
+class BreakpointArguments(Model):
+    file: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    line: Annotated[int | None, Field(ge=1, le=16000000)] = None
+    symbol: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    exception: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    condition: Annotated[str | None, Field(max_length=1000)] = None
+    hit_count: Annotated[int | None, Field(alias="hitCount", ge=1)] = None
+    log_message: Annotated[str | None, Field(alias="logMessage", max_length=1000)] = None
+
+
+class BreakpointRequest(Model):
+    """
+    One target (file and line, symbol, or exception) and when to stop there.
+    """
+
+    file: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    line: Annotated[int | None, Field(ge=1, le=16000000)] = None
+    symbol: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    exception: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    condition: Annotated[str | None, Field(max_length=1000)] = None
+    hit_count: Annotated[int | None, Field(alias="hitCount", ge=1)] = None
+    log_message: Annotated[str | None, Field(alias="logMessage", max_length=1000)] = None
+
+
+class SourceLine(Model):
+    file: str
+    line: int
+
+
+class BreakpointState(Model):
+    id: int
+    verified: bool
+    file: str | None = None
+    line: int | None = None
+    requested_line: Annotated[int | None, Field(alias="requestedLine")] = None
+    locations: list[SourceLine] | None = None
+    symbol: str | None = None
+    exception: str | None = None
+    condition: str | None = None
+    hit_count: Annotated[int | None, Field(alias="hitCount")] = None
+    log_message: Annotated[str | None, Field(alias="logMessage")] = None
+    hits: int
+    message: str | None = None
+
+
+class StopLocation(SourceLine):
+    function: str
+
+
+class DebugFrame(Model):
+    frame_id: Annotated[int, Field(alias="frameId")]
+    function: str
+    file: str | None
+    line: int | None
+    folded: int | None = None
+
+
+class DebugVariable(Model):
+    name: str
+    type: str
+    value: str
+    variables_reference: Annotated[int, Field(alias="variablesReference")]
+
+
+class ThrownException(Model):
+    type: str
+    message: str | None
+    stack_trace: Annotated[list[str] | None, Field(alias="stackTrace")] = None
+
+
+class StopException(ThrownException):
+    stage: Literal["thrown", "user-unhandled", "unhandled"]
+    inner_exceptions: Annotated[list[ThrownException], Field(alias="innerExceptions")]
+
+
+class StopReport(Model):
+    """
+    The keys from reason to exception are present only when the program is stopped.
+    """
+
+    session_id: Annotated[str, Field(alias="sessionId")]
+    state: Literal["running", "stopped", "exited"]
+    process_id: Annotated[int | None, Field(alias="processId")]
+    reason: Literal["breakpoint", "step", "entry", "pause", "exception"] | None = None
+    thread_id: Annotated[int | None, Field(alias="threadId")] = None
+    hit_breakpoint_ids: Annotated[list[int] | None, Field(alias="hitBreakpointIds")] = None
+    location: StopLocation | None = None
+    source: list[str] | None = None
+    stack: list[DebugFrame] | None = None
+    locals: list[DebugVariable] | None = None
+    changed: list[str] | None = None
+    exception: StopException | None = None
+    output: str
+    output_omitted_lines: Annotated[int | None, Field(alias="outputOmittedLines")] = None
+    exit_code: Annotated[int | None, Field(alias="exitCode")]
+    breakpoints: list[BreakpointState] | None = None
+    notes: list[str] | None = None
+
+
 class VisibilityArguments(NonPublicArguments):
     include_public: Annotated[bool, Field(alias="includePublic")] = True
     include_static: Annotated[bool, Field(alias="includeStatic")] = True
@@ -251,6 +358,11 @@ class Constructor(MemberCommon):
 class MemberPage(Counted):
     type_name: Annotated[str, Field(alias="typeName")]
     assembly_path: Annotated[str, Field(alias="assemblyPath")]
+
+
+class NewSessionArguments(WaitArguments):
+    session_id: Annotated[str | None, Field(alias="sessionId", max_length=100, min_length=1)] = None
+    breakpoints: list[BreakpointRequest] | None = None
 
 
 TypeInfo.model_rebuild()

@@ -1,0 +1,140 @@
+"""The breakpoints that a user has set, and their binding in one run of a program."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from clrscope.handlers.base.files import absolute
+from clrscope.handlers.debug.dap import Adapter, Body
+from clrscope.handlers.debug.sources import segments
+from clrscope.handlers.debug.targets import BreakpointSpec, Place, Program, Resolution, method_key, resolve
+
+_BY_NAME = ""
+"""Stands for the document of function breakpoints."""
+
+
+@dataclass
+class Breakpoint:
+    id: int
+    spec: BreakpointSpec
+    hits: int = 0
+    """Passes in this run on which the condition held."""
+    resolution: Resolution = field(default_factory=Resolution)
+
+
+class BoundPlace(NamedTuple):
+    file: str
+    line: int
+
+
+class BreakpointStatus(NamedTuple):
+    breakpoint: Breakpoint
+    is_verified: bool
+    places: list[BoundPlace]
+    message: str | None
+
+    def is_at(self, file: str, line: int) -> bool:
+        """By the line that was asked for or the one it slid to, and by any ending of the path."""
+        spec = self.breakpoint.spec
+        if spec.file is None:
+            return False
+        asked = segments(file.lower())
+        paths = [segments(each.lower()) for each in (spec.file, *(place.file for place in self.places))]
+        is_same_file = any(path[-len(asked) :] == asked for path in paths) or absolute(file) == absolute(spec.file)
+        return is_same_file and line in (spec.line, *(place.line for place in self.places))
+
+
+class Bindings:
+    """Keeps the adapter's breakpoints equal to a session's. It is sent no condition: `hits.py` decides."""
+
+    def __init__(self, adapter: Adapter, program: Program, breakpoints: list[Breakpoint]) -> None:
+        self.breakpoints = breakpoints
+        self._adapter = adapter
+        self._program = program
+        self._lock = asyncio.Lock()
+        self._sent: dict[str, dict[int | str, int]] = {}
+        """The adapter's ids, by document and then by line or method."""
+        self._answers: dict[int, Body] = {}
+        self._filters: list[str] = []
+        self._module_count = 0
+
+    def note(self, answer: Body) -> None:
+        """An event can overtake the response that it updates, so a bound breakpoint stays bound."""
+        if answer.get("verified") or answer["id"] not in self._answers:
+            self._answers[answer["id"]] = answer
+
+    async def refresh(self) -> None:
+        """Resolves again if modules were loaded that could change the outcome."""
+        unsettled = any(each.resolution.problem or each.spec.exception for each in self.breakpoints)
+        if unsettled and self._module_count != len(self._program.code.loaded):
+            await self.synchronise()
+
+    async def synchronise(self) -> None:
+        async with self._lock:
+            self._module_count = len(self._program.code.loaded)
+            wanted: dict[str, dict[int | str, None]] = defaultdict(dict)
+            for each in list(self.breakpoints):
+                each.resolution = await asyncio.to_thread(resolve, each.spec, self._program)
+                for document, key in map(_address, each.resolution.places):
+                    wanted[document][key] = None
+            for document in dict.fromkeys([*wanted, *self._sent]):
+                if list(wanted[document]) != list(self._sent.get(document, ())):
+                    await self._send(document, list(wanted[document]))
+            kinds = {each.spec.exception for each in self.breakpoints if each.spec.exception}
+            filters = sorted({kind if kind == "user-unhandled" else "all" for kind in kinds})
+            if filters != self._filters:
+                await self._adapter.request("setExceptionBreakpoints", filters=filters)
+                self._filters = filters
+
+    async def _send(self, document: str, keys: list[int | str]) -> None:
+        if document == _BY_NAME:
+            body = await self._adapter.request("setFunctionBreakpoints", breakpoints=[{"name": key} for key in keys])
+        else:
+            lines = [{"line": key} for key in keys]
+            body = await self._adapter.request("setBreakpoints", source={"path": document}, breakpoints=lines)
+        # Answers match by position, since a line may have slid.
+        self._sent[document] = {key: answer["id"] for key, answer in zip(keys, body["breakpoints"], strict=False)}
+        for answer in body["breakpoints"]:
+            self.note(answer)
+
+    def _bound(self, breakpoint: Breakpoint) -> Iterator[tuple[Place, str, int]]:
+        """Each place that is bound, with the document and line that it really has."""
+        for place in breakpoint.resolution.places:
+            document, key = _address(place)
+            answer = self._answers.get(self._sent.get(document, {}).get(key, -1), {})
+            if answer.get("verified"):
+                yield place, answer.get("source", {}).get("path", place.document), answer.get("line") or place.line
+
+    def at(self, document: str | None, line: int, function: str) -> list[Breakpoint] | None:
+        """netcoredbg does not say which breakpoint it hit. None if we have nothing on that line."""
+        here = [
+            (each, place)
+            for each in self.breakpoints
+            for place, real_document, real_line in self._bound(each)
+            if (real_document, real_line) == (document, line)
+        ]
+        counted = {each.id: each for each, place in here if place.method in (None, method_key(function))}
+        return list(counted.values()) if here else None
+
+    def status(self, breakpoint: Breakpoint) -> BreakpointStatus:
+        resolution = breakpoint.resolution
+        bound = list(dict.fromkeys(BoundPlace(place.file, line) for place, _, line in self._bound(breakpoint)))
+        is_verified = bool(bound) or (breakpoint.spec.exception is not None and not resolution.problem)
+        problem = None if is_verified else resolution.problem or self._why_pending(resolution)
+        return BreakpointStatus(
+            breakpoint, is_verified, bound, " ".join(filter(None, (problem, resolution.warning))) or None
+        )
+
+    def _why_pending(self, resolution: Resolution) -> str:
+        if not resolution.places:
+            return "It binds when the program starts again."
+        for place in resolution.places:
+            if place.assembly and not self._program.code.is_loaded(place.assembly):
+                return f"{place.assembly.name} is not loaded yet. The breakpoint binds when it is."
+        return "The debugger found no code to stop at there."
+
+
+def _address(place: Place) -> tuple[str, int | str]:
+    return (_BY_NAME, place.method) if place.by_name and place.method else (place.document, place.line)

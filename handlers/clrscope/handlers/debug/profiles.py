@@ -1,0 +1,76 @@
+"""Launch profiles, from Properties/launchSettings.json."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import absolute, is_file, read_file
+
+_PLACES = ("Properties/launchSettings.json", "My Project/launchSettings.json")
+_STRING = r'("(?:[^"\\]|\\.)*+")'
+_COMMENT = re.compile(_STRING + r"|//[^\r\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])", re.DOTALL)
+_ARGUMENT = re.compile(r'(?:\\"|"(?:\\"|[^"])*+"?|[^\s"])++')
+_MAX_BYTES = 2**20
+
+
+@dataclass(frozen=True)
+class LaunchProfile:
+    args: list[str] = field(default_factory=list)
+    env: dict[str, str] = field(default_factory=dict)
+    """With ASPNETCORE_URLS for `applicationUrl`."""
+    cwd: Path | None = None
+
+
+def read_profile(near: Path, name: str) -> LaunchProfile:
+    """Blocks. `near` is a project file, or a program in or below the project's folder."""
+    found = ((folder, folder / place) for folder in near.parents for place in _PLACES if is_file(folder / place))
+    folder, path = next(found, (None, None))
+    if folder is None or path is None:
+        message = f"There is no Properties/launchSettings.json in or above {near.parent}."
+        raise ToolError(ErrorCode.LAUNCH_PROFILE_NOT_FOUND, message, suggestion="Pass args and env instead.")
+    profiles = _profiles(path)
+    chosen = name if name in profiles else next((each for each in profiles if each.lower() == name.lower()), None)
+    if chosen is None:
+        message = f"{path} has no profile '{name}' whose commandName is Project."
+        raise ToolError(ErrorCode.LAUNCH_PROFILE_NOT_FOUND, message, recommended_params={"candidates": list(profiles)})
+    profile = profiles[chosen]
+    env = {"DOTNET_LAUNCH_PROFILE": chosen}
+    if urls := profile.get("applicationUrl"):
+        env["ASPNETCORE_URLS"] = str(urls)
+    if isinstance(variables := profile.get("environmentVariables"), dict):
+        env |= {key: variable_text(value) for key, value in variables.items()}
+    cwd = str(profile.get("workingDirectory") or "").replace("$(ProjectDir)", f"{folder}/").replace("\\", "/")
+    args = split_arguments(str(profile.get("commandLineArgs") or ""))
+    return LaunchProfile(args, env, absolute(folder / cwd) if cwd else None)
+
+
+def variable_text(value: object) -> str:
+    """One value that is not a string makes netcoredbg drop the whole environment."""
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+
+
+def split_arguments(line: str) -> list[str]:
+    """Double quotes group and `\\"` is a quote. Other backslashes stay, as Windows paths need."""
+    return [re.sub(r'\\(")|"', lambda match: match[1] or "", word) for word in _ARGUMENT.findall(line)]
+
+
+def _profiles(path: Path) -> dict[str, dict[str, Any]]:
+    try:
+        data = read_file(path, _MAX_BYTES)[0]
+        text = data.decode(json.detect_encoding(data), "replace")
+        for pattern in (_COMMENT, _TRAILING_COMMA):
+            text = pattern.sub(lambda match: match[1] or " ", text)
+        listed = json.loads(text, strict=False)["profiles"].items()
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cause = f"it is not valid JSON ({error})" if isinstance(error, ValueError) else "it has no profiles object"
+        message = f"{path} cannot be read: {cause}."
+        raise ToolError(ErrorCode.LAUNCH_PROFILE_NOT_FOUND, message, suggestion="Correct the file.") from error
+    return {
+        name: each
+        for name, each in listed
+        if isinstance(each, dict) and str(each.get("commandName", "Project")).lower() == "project"
+    }

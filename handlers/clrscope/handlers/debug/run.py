@@ -1,0 +1,273 @@
+"""One process under one adapter, from its start to its end. Its state follows the adapter's events."""
+
+import asyncio
+import contextlib
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable, Coroutine, Iterator
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.debug.breakpoints import Bindings, Breakpoint
+from clrscope.handlers.debug.dap import Adapter, Body, RefusedError
+from clrscope.handlers.debug.hits import should_stop
+from clrscope.handlers.debug.objects import ObjectReader
+from clrscope.handlers.debug.output import OutputBuffer
+from clrscope.handlers.debug.starts import Attach, Launch, Start
+from clrscope.handlers.debug.stepping import Step, begin_step, remaining_command
+from clrscope.handlers.debug.stop import Stop
+from clrscope.handlers.debug.targets import Program
+from clrscope.handlers.toolchain.dotnet import find_dotnet
+from clrscope.handlers.toolchain.processes import end_tree
+
+_LOAD_SECONDS = 10
+_DETACH_SECONDS = 5
+_TERMINATE_SECONDS = 1
+_log = logging.getLogger(__name__)
+
+
+class Run:
+    adapter: Adapter
+    bindings: Bindings
+    reader: ObjectReader
+
+    def __init__(
+        self, start: Start, program: Program, output: OutputBuffer, ids: Iterator[int], on_change: Callable[[], None]
+    ) -> None:
+        self.start = start
+        self.program = program
+        self.process_id = start.process_id if isinstance(start, Attach) else None
+        self.stop: Stop | None = None
+        self.has_ended = False
+        self.exit_code: int | None = None
+        self.problem: str | None = None
+        """Why it ended, if the debugger failed."""
+        self.lock = asyncio.Lock()
+        """Held while a stop is read or left, since any resume makes netcoredbg forget the stop."""
+        self.previous_locals: dict[tuple[str, int], dict[str, object]] = {}
+        self._output = output
+        self._ids = ids
+        self._on_change = on_change
+        self._step: Step | None = None
+        self._is_step_interrupted = False
+        self._is_pause_wanted = False
+        self._main_loaded = asyncio.Event()
+        self._launched: list[psutil.Process] = []
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._ending: asyncio.Task[None] | None = None
+
+    async def connect(self, executable: Path, breakpoints: list[Breakpoint]) -> None:
+        self.adapter = await Adapter.start([executable, "--interpreter=vscode"], _environment(), self._on_event)
+        self.bindings = Bindings(self.adapter, self.program, breakpoints)
+        self.reader = ObjectReader(self.adapter, self.program.code)
+        self.adapter.reading.add_done_callback(self._on_adapter_gone)
+
+    async def begin(self) -> None:
+        """Breakpoints are in place before the program runs a line. On failure nothing is left behind."""
+        try:
+            await self.adapter.request("initialize", adapterID="coreclr", linesStartAt1=True, columnsStartAt1=True)
+            await self._describe_start()
+            await self.bindings.synchronise()
+            await self.adapter.request("configurationDone")
+            if isinstance(self.start, Launch):
+                self._launched = await asyncio.to_thread(self._children)
+            else:
+                await self._wait_for_modules()
+        except BaseException as error:
+            await self.end()
+            if isinstance(error, RefusedError):
+                raise self._start_failure(error) from None
+            raise
+
+    async def _describe_start(self) -> None:
+        start, just_my_code = self.start, self.program.just_my_code
+        if isinstance(start, Launch):
+            await self.adapter.request(
+                "launch",
+                program=str(start.program),
+                args=list(start.args),
+                cwd=str(start.cwd),
+                env=dict(start.env),
+                stopAtEntry=start.stop_at_entry,
+                justMyCode=just_my_code,
+            )
+            return
+        if not just_my_code:
+            # Only `launch` takes this setting. Nothing starts before configurationDone, and `attach` replaces it.
+            await self.adapter.request("launch", program="", justMyCode=False)
+        await self.adapter.request("attach", processId=start.process_id)
+
+    async def _wait_for_modules(self) -> None:
+        loading = asyncio.create_task(self._main_loaded.wait())
+        await asyncio.wait([loading, self.adapter.reading], timeout=_LOAD_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        loading.cancel()
+        # The adapter announces a module before it binds its breakpoints. This request has to wait for that.
+        await self.adapter.request("threads")
+
+    def _start_failure(self, error: RefusedError) -> ToolError:
+        if isinstance(self.start, Attach):
+            message = f"The debugger could not attach to process {self.start.process_id}: {error.reason}"
+            advice = "Check that it runs as this user, with no other debugger and without DOTNET_EnableDiagnostics=0."
+            return ToolError(ErrorCode.DEBUGGER_FAILED, message, suggestion=advice)
+        printed = "\n".join(self._output.unreported(2_000).lines)
+        message = f"{self.start.program.name} did not start: {printed or error.reason}"
+        return ToolError(ErrorCode.DEBUGGER_FAILED, message, suggestion="Check that it runs without the debugger.")
+
+    def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _on_event(self, event: str, body: Body) -> None:
+        if event == "output":
+            self._output.write(body["output"], body.get("category", "stdout"))
+        elif event == "breakpoint":
+            self.bindings.note(body["breakpoint"])
+        elif event == "module":
+            self._on_module(Path(body["module"]["path"]), body["module"].get("symbolStatus") == "Symbols loaded.")
+        elif event == "process":
+            self.process_id = body.get("systemProcessId", self.process_id)
+        elif self._ending:
+            return
+        elif event == "stopped":
+            self._spawn(self._on_stopped(body))
+        elif event == "exited" and isinstance(self.start, Launch):  # After an attach it is always 0.
+            self.exit_code = body["exitCode"]
+        elif event == "terminated":
+            self._begin_ending()
+
+    def _on_module(self, path: Path, has_symbols: bool) -> None:
+        code = self.program.code
+        code.loaded[path] = has_symbols
+        if code.main is None or code.main.name == path.name:
+            self._main_loaded.set()
+        if has_symbols and any(each.resolution.problem for each in self.bindings.breakpoints):
+            self._spawn(self.refresh_breakpoints())
+
+    async def refresh_breakpoints(self) -> None:
+        with contextlib.suppress(ToolError):  # The program may end at any moment.
+            if not self._ending:
+                await self.bindings.refresh()
+
+    def _on_adapter_gone(self, _: object) -> None:
+        if not self._ending:
+            is_launched = isinstance(self.start, Launch)
+            fate = "The program was ended with it." if is_launched else "The program may be frozen; restart it if so."
+            self.problem = f"The debugger ended unexpectedly. {fate}"
+            self._begin_ending()
+
+    async def _on_stopped(self, body: Body) -> None:
+        async with self.lock:
+            reason, thread_id = body.get("reason", "pause"), body.get("threadId", 0)
+            stop = Stop(self.reader, self.program, self._ids, reason, thread_id, body.get("text", ""))
+            try:
+                if command := await self._onward_command(stop):
+                    self._is_step_interrupted = self._step is not None
+                    await self.adapter.request(command, threadId=self._step.thread_id if self._step else thread_id)
+                    return
+            except Exception as error:  # Whatever went wrong, the program is stopped and the user must hear of it.
+                if not isinstance(error, ToolError):
+                    _log.exception("Could not judge a stop")
+                stop.notes.append(f"The debugger could not tell whether to stop here. {error}")
+            if not self._ending:
+                self.stop, self._step, self._is_pause_wanted = stop, None, False
+                self._on_change()
+
+    async def _onward_command(self, stop: Stop) -> str | None:
+        """None if the program should stay stopped."""
+        if stop.reason == "pause":
+            await stop.prefer_user_thread()
+        is_detour = stop.reason == "step" and self._is_step_interrupted
+        if not is_detour and await should_stop(stop, self.bindings, self._output):
+            return None
+        if self._is_pause_wanted:
+            stop.reason = "pause"
+            return None
+        return await remaining_command(self._step, stop) if self._step else "continue"
+
+    async def resume(self, command: str, thread_id: int | None) -> None:
+        """Call with `lock` held, at a stop."""
+        stop = self.stop
+        assert stop
+        thread_id = await self.checked_thread(thread_id) if thread_id else stop.thread_id
+        step = None if command == "continue" else await begin_step(stop, command, thread_id)
+        self.stop, self._step, self._is_step_interrupted = None, step, False
+        try:
+            await self.adapter.request(command, threadId=thread_id)
+        except RefusedError:
+            self.stop, self._step = stop, None
+            raise
+
+    async def pause(self, thread_id: int | None) -> None:
+        thread_id = await self.checked_thread(thread_id)
+        # A pause that meets a breakpoint which we are passing over gives no event of its own.
+        self._is_pause_wanted = True
+        async with self.lock:
+            if self.stop is None and not self._ending:
+                await self.adapter.request("pause", threadId=thread_id)
+            else:
+                self._is_pause_wanted = False
+
+    async def threads(self) -> dict[int, str]:
+        return {each["id"]: each["name"] for each in (await self.adapter.request("threads"))["threads"]}
+
+    async def checked_thread(self, thread_id: int | None) -> int:
+        """By default the first, since netcoredbg needs a real one even where any would do."""
+        threads = list(await self.threads())
+        if thread_id in threads or (not thread_id and threads):
+            return thread_id or threads[0]
+        message = f"The program has no thread {thread_id}." if thread_id else "The program has no managed thread yet."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, recommended_params={"threadIds": threads[:50]})
+
+    async def end(self) -> None:
+        """Ends a launched program with its children, or detaches. Finishes even if the caller is cancelled."""
+        await asyncio.shield(self._begin_ending())
+
+    def _begin_ending(self) -> asyncio.Task[None]:
+        if self._ending is None:
+            self.stop = None
+            self._ending = asyncio.create_task(self._end())
+        return self._ending
+
+    async def _end(self) -> None:
+        is_launched = isinstance(self.start, Launch)
+        seconds = _TERMINATE_SECONDS if is_launched else _DETACH_SECONDS
+        try:
+            family = await asyncio.to_thread(self._children) if is_launched else []
+            with contextlib.suppress(ToolError):
+                await self.adapter.request("disconnect", seconds, terminateDebuggee=is_launched)
+            if is_launched:
+                self._kill([*family, *self._launched])
+            await self.adapter.close(seconds)
+        finally:
+            self.has_ended = True
+            self._on_change()
+
+    def _children(self) -> list[psutil.Process]:
+        try:
+            return [] if self.adapter.reading.done() else psutil.Process(self.adapter.pid).children(recursive=True)
+        except psutil.Error:
+            return []
+
+    def _kill(self, family: list[psutil.Process]) -> None:
+        for process in family:
+            if process.is_running():  # False if the id has been reused.
+                end_tree(process.pid)
+        if sys.platform != "win32":
+            # The group still holds children whose parent has gone.
+            with contextlib.suppress(OSError):
+                os.killpg(self.adapter.pid, signal.SIGKILL)
+
+
+def _environment() -> dict[str, str]:
+    """netcoredbg looks for `dotnet` on its PATH, and an apphost for the runtime in DOTNET_ROOT."""
+    env = dict(os.environ)
+    if dotnet := find_dotnet():
+        env["PATH"] = os.pathsep.join([str(dotnet.parent), env.get("PATH", "")])
+        env["DOTNET_ROOT"] = str(dotnet.parent)
+    return env

@@ -1,0 +1,28 @@
+"""The two ways in which a process comes under the debugger."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Launch:
+    program: Path
+    """A .dll, which `dotnet` runs, or an executable. Already checked, since netcoredbg checks nothing."""
+    cwd: Path
+    args: Sequence[str] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+    """Added to the server's own."""
+    stop_at_entry: bool = False
+    assembly: Path | None = None
+    """The user's main assembly, if `program` is only a host for it. Breakpoints are matched to it and its siblings."""
+
+
+@dataclass(frozen=True)
+class Attach:
+    process_id: int
+    assembly: Path | None = None
+    """The main assembly, if known. The session has started only once the debugger has seen it loaded."""
+
+
+Start = Launch | Attach

@@ -1,0 +1,47 @@
+"""Carries a step on after a breakpoint that should not stop has cut it short."""
+
+from typing import NamedTuple
+
+from clrscope.handlers.debug.dap import RefusedError
+from clrscope.handlers.debug.frames import Frame
+from clrscope.handlers.debug.stop import Stop
+
+
+class Step(NamedTuple):
+    command: str
+    """next, stepIn or stepOut."""
+    thread_id: int
+    origin: Frame
+    depth: int
+    """The length of the stack from `origin` down."""
+
+
+async def begin_step(stop: Stop, command: str, thread_id: int) -> Step | None:
+    frames = await stop.frames(thread_id)
+    origin = await stop.user_frame(thread_id)
+    return Step(command, thread_id, origin, len(frames) - frames.index(origin)) if origin else None
+
+
+async def remaining_command(step: Step, stop: Stop) -> str | None:
+    """What to send to the stepping thread. None if the step ends here, and then `stop` says why."""
+    try:
+        frames = await stop.frames(step.thread_id)
+    except RefusedError:  # The thread has ended.
+        frames = []
+    is_on_stack = len(frames) >= step.depth and frames[-step.depth].name == step.origin.name
+    if is_on_stack:
+        top, is_deeper = frames[0], len(frames) > step.depth
+        has_entered = is_deeper and step.command == "stepIn" and top.document and stop.thread_id == step.thread_id
+        if (is_deeper and not has_entered) or step.command == "stepOut":
+            return "stepOut"
+        if not is_deeper and top.line == step.origin.line:
+            return step.command
+    elif stop.thread_id != step.thread_id or step.origin.is_state_machine:
+        # An await has let the thread go, and netcoredbg has forgotten where the step should resume.
+        top = await stop.frame(None)
+        if top.name != step.origin.name and stop.reason != "step":
+            stop.notes.append("The step ended early, at a breakpoint that would not otherwise have stopped.")
+        stop.reason = "step"
+        return None
+    stop.reason, stop.thread_id = "step", step.thread_id
+    return None

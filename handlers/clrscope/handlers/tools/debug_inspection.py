@@ -1,0 +1,126 @@
+"""Handlers of specs/tools/debug_inspection.yaml."""
+
+import contextlib
+import json
+from dataclasses import dataclass
+
+from clrscope.generated.models.debug_inspection import (
+    DebugScope,
+    DebugThread,
+    EvaluatedValue,
+    EvaluateRequest,
+    EvaluationThrow,
+    ScopesRequest,
+    ScopesResult,
+    SetVariableRequest,
+    StackTraceRequest,
+    StackTraceResult,
+    ThreadsRequest,
+    ThreadsResult,
+    VariablesRequest,
+    VariablesResult,
+)
+from clrscope.generated.models.shared import ThrownException
+from clrscope.handlers.debug.assignment import assign
+from clrscope.handlers.debug.dap import RefusedError
+from clrscope.handlers.debug.evaluator import Evaluator
+from clrscope.handlers.debug.frames import Frame
+from clrscope.handlers.debug.objects import Value
+from clrscope.handlers.debug.stop import Stop
+from clrscope.handlers.debug.syntax import parse
+from clrscope.handlers.debug.throws import ThrownError
+from clrscope.handlers.debug.values import Children, Presenter
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.stop_reports import (
+    fitting,
+    frame_shape,
+    location_shape,
+    session_of,
+    variable_shape,
+)
+
+_EVALUATED_STRING_CHARS = 10_000
+_PAGE_COST = 1_000
+_MAX_THREADS = 200
+
+
+@dataclass(frozen=True)
+class _Locals:
+    frame: Frame
+
+
+async def _evaluated(stop: Stop, expression: str, value: Value) -> EvaluatedValue:
+    shown = variable_shape(stop, await Presenter(stop.reader, string_chars=_EVALUATED_STRING_CHARS).show(value))
+    return EvaluatedValue(
+        expression=expression, type=shown.type, value=shown.value, variables_reference=shown.variables_reference
+    )
+
+
+async def evaluate(request: EvaluateRequest, call: Call) -> EvaluatedValue | EvaluationThrow:
+    node = parse(request.expression)
+    async with session_of(call).stopped() as stop:
+        stop.memo.clear()
+        try:
+            value = await Evaluator(stop, await stop.frame(request.frame_id)).value(node)
+        except ThrownError as thrown:
+            threw = ThrownException(type=thrown.type, message=thrown.message)
+            return EvaluationThrow(expression=request.expression, threw=threw)
+        return await _evaluated(stop, request.expression, value)
+
+
+async def set_variable(request: SetVariableRequest, call: Call) -> EvaluatedValue:
+    expression = request.value if isinstance(request.value, str) else json.dumps(request.value)
+    async with session_of(call).stopped() as stop:
+        value = await assign(stop, await stop.frame(request.frame_id), request.name, expression)
+        return await _evaluated(stop, request.name, value)
+
+
+async def variables(request: VariablesRequest, call: Call) -> VariablesResult:
+    async with session_of(call).stopped() as stop:
+        page = await _children(stop, request)
+        shapes = [variable_shape(stop, each) for each in page.shown]
+    shapes = shapes[: fitting(shapes, call.page_budget)]
+    end = request.start + len(shapes)
+    return VariablesResult(variables=shapes, total=page.total, next_start=end if shapes and end < page.total else None)
+
+
+async def _children(stop: Stop, request: VariablesRequest) -> Children:
+    presenter = Presenter(stop.reader, _PAGE_COST)
+    parent: object = None
+    if request.variables_reference is not None:
+        parent = stop.thing(request.variables_reference, (Value, _Locals), "variablesReference")
+    if isinstance(parent, Value):
+        if request.run_getters:
+            stop.memo.clear()
+        return await presenter.children(parent, request.start, request.count, run_getters=request.run_getters)
+    values = await stop.locals(parent.frame if isinstance(parent, _Locals) else await stop.frame(request.frame_id))
+    return Children([await presenter.show(each) for each in values[request.start :][: request.count]], len(values))
+
+
+async def scopes(request: ScopesRequest, call: Call) -> ScopesResult:
+    async with session_of(call).stopped() as stop:
+        reference = stop.id_of(_Locals(await stop.frame(request.frame_id)))
+        return ScopesResult(scopes=[DebugScope(name="Locals", variables_reference=reference)])
+
+
+async def stack_trace(request: StackTraceRequest, call: Call) -> StackTraceResult:
+    session = session_of(call)
+    async with session.stopped() as stop:
+        thread_id = await session.require_run().checked_thread(request.thread_id) if request.thread_id else None
+        frames = await stop.frames(thread_id)
+        shapes = [await frame_shape(stop, frame) for frame in frames[: request.depth or None]]
+    shapes = shapes[: fitting(shapes, call.page_budget)]
+    return StackTraceResult(thread_id=thread_id or stop.thread_id, frames=shapes, total_frames=len(frames))
+
+
+async def threads(request: ThreadsRequest, call: Call) -> ThreadsResult:
+    run = session_of(call).require_run()
+    shapes = []
+    async with run.lock:
+        stop, names = run.stop, await run.threads()
+        for thread_id, name in list(names.items())[:_MAX_THREADS]:
+            shape = DebugThread(thread_id=thread_id, name=name, current=bool(stop and stop.thread_id == thread_id))
+            with contextlib.suppress(RefusedError):  # A thread that has not started has no stack.
+                shape.location = await location_shape(stop, await stop.user_frame(thread_id)) if stop else None
+            shapes.append(shape)
+    return ThreadsResult(threads=shapes[: fitting(shapes, call.page_budget)], total=len(names))

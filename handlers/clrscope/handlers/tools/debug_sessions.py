@@ -1,0 +1,173 @@
+"""Handlers of specs/tools/debug_sessions.yaml."""
+
+import asyncio
+from dataclasses import replace
+from typing import Literal
+
+from clrscope.generated.models.debug_sessions import (
+    AttachRequest,
+    ContinueRequest,
+    EndedSession,
+    LaunchRequest,
+    ListSessionsRequest,
+    OutputRequest,
+    OutputResult,
+    PauseRequest,
+    RestartRequest,
+    ResumeArguments,
+    SelectSessionRequest,
+    SessionList,
+    SessionSummary,
+    StatusRequest,
+    StepIntoRequest,
+    StepOutRequest,
+    StepOverRequest,
+    TerminateRequest,
+    TerminateSessionRequest,
+)
+from clrscope.generated.models.shared import StopReport
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import absolute
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.debug.launching import LaunchOptions, prepare_launch
+from clrscope.handlers.debug.processes import find_process
+from clrscope.handlers.debug.sessions import Sessions
+from clrscope.handlers.debug.starts import Attach, Launch
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.stop_reports import OUTPUT_CHARS, breakpoint_specs, session_of, stop_report
+
+
+async def launch(request: LaunchRequest, call: Call) -> StopReport:
+    cwd = absolute(request.cwd) if request.cwd else None
+    options = LaunchOptions(
+        absolute(request.program), request.args, cwd, request.env, request.launch_profile, request.stop_at_entry
+    )
+    start = await asyncio.to_thread(prepare_launch, options, call.services, call.monitor)
+
+    async def restarter(rebuild: bool, monitor: Monitor) -> None:
+        nonlocal start
+        if rebuild:
+            await session.release()  # On Windows a running program locks its files.
+        again = options if rebuild else replace(options, built=start.program)
+        start = await asyncio.to_thread(prepare_launch, again, call.services, monitor, build=rebuild)
+        await session.start(start, monitor)
+
+    name = (start.assembly or start.program).stem
+    breakpoints = breakpoint_specs(request.breakpoints)
+    sessions = call.services.get(Sessions)
+    async with sessions.opening(name, "launch", str(start.program), request.session_id, breakpoints) as session:
+        session.restarter = restarter
+        await session.start(start, call.monitor)
+    return await stop_report(session, request.timeout_ms, expects_stop=request.stop_at_entry)
+
+
+async def attach(request: AttachRequest, call: Call) -> StopReport:
+    process = await asyncio.to_thread(find_process, request.process_id, request.process_name)
+    sessions = call.services.get(Sessions)
+    for other in sessions.by_id.values():
+        # A second debugger would fail slowly, and can leave the program frozen.
+        if other.live_run and other.live_run.process_id == process.process_id:
+            message = f"Session '{other.id}' is already debugging process {process.process_id}."
+            raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Use that session.")
+    program, breakpoints = str(process.assembly or process.name), breakpoint_specs(request.breakpoints)
+    async with sessions.opening(process.name, "attach", program, request.session_id, breakpoints) as session:
+        await session.start(Attach(process.process_id, process.assembly), call.monitor)
+    is_idle = request.timeout_ms is None and not session.breakpoints
+    return await stop_report(session, 0 if is_idle else request.timeout_ms)
+
+
+async def restart(request: RestartRequest, call: Call) -> StopReport:
+    session = session_of(call)
+    if session.restarter is None:
+        message = f"Session '{session.id}' comes from {session.mode}, and cannot be restarted."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion=f"End it and call {session.mode} again.")
+    await session.restarter(request.rebuild, call.monitor)
+    stops_at_entry = bool(session.run and isinstance(session.run.start, Launch) and session.run.start.stop_at_entry)
+    return await stop_report(session, request.timeout_ms, expects_stop=stops_at_entry)
+
+
+async def _resume(command: str, request: ResumeArguments, call: Call) -> StopReport:
+    session = session_of(call)
+    await session.resume(command, request.thread_id)
+    return await stop_report(session, request.timeout_ms, expects_stop=command != "continue")
+
+
+async def continue_(request: ContinueRequest, call: Call) -> StopReport:
+    return await _resume("continue", request, call)
+
+
+async def step_over(request: StepOverRequest, call: Call) -> StopReport:
+    return await _resume("next", request, call)
+
+
+async def step_into(request: StepIntoRequest, call: Call) -> StopReport:
+    return await _resume("stepIn", request, call)
+
+
+async def step_out(request: StepOutRequest, call: Call) -> StopReport:
+    return await _resume("stepOut", request, call)
+
+
+async def pause(request: PauseRequest, call: Call) -> StopReport:
+    session = session_of(call)
+    if session.state != "stopped":
+        await session.require_run().pause(request.thread_id)
+    return await stop_report(session, request.timeout_ms, expects_stop=True)
+
+
+async def status(request: StatusRequest, call: Call) -> StopReport:
+    return await stop_report(session_of(call), request.timeout_ms)
+
+
+async def output(request: OutputRequest, call: Call) -> OutputResult:
+    session = session_of(call)
+    lines, omitted = session.output.tail(request.lines, call.page_budget // 2)
+    return OutputResult(
+        session_id=session.id,
+        lines=lines,
+        total_lines=session.output.total,
+        dropped_lines=session.output.dropped,
+        omitted_lines=omitted,
+    )
+
+
+async def terminate(request: TerminateRequest | TerminateSessionRequest, call: Call) -> EndedSession:
+    sessions, session = call.services.get(Sessions), session_of(call)
+    outcome: Literal["terminated", "detached", "alreadyExited"] = "terminated"
+    if session.state == "exited":
+        outcome = "alreadyExited"
+    elif session.mode == "attach":
+        outcome = "detached"
+    await sessions.remove(session)
+    return EndedSession(
+        session_id=session.id,
+        outcome=outcome,
+        output="\n".join(session.output.unreported(OUTPUT_CHARS).lines),
+        selected_session_id=sessions.selected.id if sessions.selected else None,
+    )
+
+
+terminate_session = terminate
+
+
+async def list_sessions(request: ListSessionsRequest | SelectSessionRequest, call: Call) -> SessionList:
+    sessions = call.services.get(Sessions)
+    return SessionList(
+        sessions=[
+            SessionSummary(
+                session_id=each.id,
+                mode=each.mode,
+                program=each.program,
+                state=each.state,
+                process_id=each.run.process_id if each.run else None,
+                breakpoint_count=len(each.breakpoints),
+                selected=each is sessions.selected,
+            )
+            for each in sessions.by_id.values()
+        ]
+    )
+
+
+async def select_session(request: SelectSessionRequest, call: Call) -> SessionList:
+    call.services.get(Sessions).selected = session_of(call)
+    return await list_sessions(request, call)

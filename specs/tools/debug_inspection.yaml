@@ -1,0 +1,191 @@
+title: Inspecting a stopped program
+
+kinds:
+  debug.threads: A program's threads.
+  debug.stack: A thread's frames.
+  debug.scopes: A frame's scopes.
+  debug.variables: A page of locals, members or items.
+  debug.value: The value of an expression or a variable.
+
+errors:
+  StaleReference:
+    fault: unusable
+    description: The frameId or variablesReference is not from the session's current stop.
+    suggestion: Take a fresh one from status.
+    alternativeTools: [status]
+  EvaluationFailed:
+    fault: unusable
+    description: The expression names something that is not there, or netcoredbg cannot compute it.
+    suggestion: Check the names against the frame's locals, or evaluate a simpler part.
+    alternativeTools: [variables]
+
+argumentSets:
+  StoppedArguments:
+    uses: [SessionArguments]
+    errors: [NotStopped, ProgramExited, DebuggerFailed]
+
+  FrameArguments:
+    uses: [StoppedArguments]
+    properties:
+      frameId: {type: integer, description: From a stack of this stop. By default the top user frame.}
+    errors: [StaleReference, EvaluationFailed]
+
+shapes:
+  DebugThread:
+    properties:
+      threadId: integer
+      name: string
+      current: boolean
+      location: {type: StopLocation, optional: true, description: "Its top user frame, when the program is stopped."}
+
+  DebugScope:
+    properties:
+      name: string
+      variablesReference: integer
+
+  EvaluatedValue:
+    properties:
+      expression: string
+      type: string
+      value: string
+      variablesReference: integer
+
+  EvaluationThrow:
+    description: "If the expression threw:"
+    properties:
+      expression: string
+      threw: ThrownException
+
+tools:
+  evaluate:
+    group: debug
+    description: >
+      Evaluate a C# expression in a frame: members, indexes, operators and method calls, but no lambdas, casts or new.
+      It runs the getters and methods that it names.
+    effect: runsCode
+    async: true
+    input:
+      uses: [FrameArguments]
+      required: [expression]
+      properties:
+        expression: {type: string, minLength: 1, maxLength: 4000}
+      errors: [UnsupportedExpression]
+    kind: debug.value
+    output: [EvaluatedValue, EvaluationThrow]
+    examples:
+      - title: Lengths and null checks
+        needs: recorded_debugger
+        before: &launched
+          - tool: launch
+            arguments: {program: Till/bin/Debug/net10.0/Till.dll, breakpoints: [{file: Program.cs, line: 35}]}
+        arguments: {expression: "greeting != null && greeting.Length > prices.Count"}
+      - title: An expression that throws
+        needs: recorded_debugger
+        before: *launched
+        arguments: {expression: "prices[9]"}
+      - title: A lambda
+        arguments: {expression: prices.Where(p => p > 1)}
+        error: UnsupportedExpression
+
+  set_variable:
+    group: debug
+    description: Assign to a local, field, property or element of a stopped program.
+    effect: runsCode
+    async: true
+    input:
+      uses: [FrameArguments]
+      required: [name, value]
+      properties:
+        name: {type: string, minLength: 1, maxLength: 4000, description: "Such as total, order.Name or items[0]."}
+        value:
+          anyOf: [{type: string, maxLength: 4000}, boolean, integer, number]
+          description: A C# expression, so a string needs its quotes.
+      errors: [UnsupportedExpression]
+    kind: debug.value
+    output: EvaluatedValue
+    examples:
+      - title: A local
+        needs: recorded_debugger
+        before: *launched
+        arguments: {name: total, value: "prices.Count * 10"}
+
+  variables:
+    group: debug
+    description: List the items or members behind a variablesReference, page by page. By default, the top frame's locals.
+    effect: runsCode
+    async: true
+    input:
+      uses: [FrameArguments]
+      properties:
+        variablesReference: {type: integer, description: From this stop.}
+        start: {type: integer, minimum: 0, maximum: 2147483647, default: 0}
+        count: {type: integer, minimum: 1, maximum: 1000, default: 50}
+        runGetters: {type: boolean, default: false, description: "Also run the page's computed properties, with any side effects."}
+    kind: debug.variables
+    output:
+      properties:
+        variables: DebugVariable[]
+        total: integer
+        nextStart: {type: integer, nullable: true, description: The start of the next page.}
+    examples:
+      - title: A dictionary's entries
+        needs: recorded_debugger
+        before: *launched
+        arguments: {variablesReference: 4}
+
+  scopes:
+    group: debug
+    description: Get the variablesReference of a frame's locals. variables takes a frameId directly.
+    effect: reads
+    async: true
+    input:
+      uses: [FrameArguments]
+    kind: debug.scopes
+    output:
+      properties:
+        scopes: DebugScope[]
+    examples:
+      - title: The top frame
+        needs: recorded_debugger
+        before: *launched
+        arguments: {}
+
+  stack_trace:
+    group: debug
+    description: List a stopped thread's frames, framework frames included.
+    effect: reads
+    async: true
+    input:
+      uses: [StoppedArguments]
+      properties:
+        threadId: {type: integer, description: By default the thread that stopped.}
+        depth: {type: integer, minimum: 0, default: 20, description: How many frames. 0 is as many as fit.}
+    kind: debug.stack
+    output:
+      properties:
+        threadId: integer
+        frames: DebugFrame[]
+        totalFrames: {type: integer, description: Counted up to 1000.}
+    examples:
+      - title: The stopped thread
+        needs: recorded_debugger
+        before: *launched
+        arguments: {}
+
+  threads:
+    group: debug
+    description: List the program's threads, and where each is in user code when it is stopped.
+    effect: reads
+    async: true
+    input:
+      uses: [StoppedArguments]
+    kind: debug.threads
+    output:
+      properties:
+        threads: DebugThread[]
+        total: integer
+    examples:
+      - title: At a breakpoint
+        needs: recorded_debugger
+        before: *launched
+        arguments: {}

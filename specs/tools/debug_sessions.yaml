@@ -1,0 +1,313 @@
+title: Debugging sessions
+
+kinds:
+  debug.sessions: The open debugging sessions.
+  debug.ended: A session that has been ended.
+  debug.output: The last lines that a program printed.
+
+errors:
+  ProcessNotFound:
+    fault: missing
+    description: No .NET process, or more than one, fits. recommendedParams.processes lists the candidates.
+    suggestion: Pass the processId of one of the listed processes.
+
+argumentSets:
+  ResumeArguments:
+    uses: [SessionArguments, WaitArguments]
+    properties:
+      threadId: {type: integer, description: By default the thread that stopped.}
+    errors: [NotStopped, ProgramExited, DebuggerFailed]
+
+shapes:
+  SessionSummary:
+    properties:
+      sessionId: string
+      mode: {type: string, description: The tool that started it.}
+      program: string
+      state: {type: string, enum: [running, stopped, exited]}
+      processId: integer?
+      breakpointCount: integer
+      selected: boolean
+
+  SessionList:
+    properties:
+      sessions: SessionSummary[]
+
+  EndedSession:
+    properties:
+      sessionId: string
+      outcome: {type: string, enum: [terminated, detached, alreadyExited]}
+      output: {type: string, description: What the program printed since the last report.}
+      selectedSessionId: {type: string, nullable: true, description: The session that calls now go to by default.}
+
+tools:
+  launch:
+    group: debug
+    description: >
+      Run a .NET program under the debugger and wait for its first stop. Pass breakpoints here: the reply then has the
+      location, source, stack and locals. A project is built first.
+    effect: runsCode
+    async: true
+    input:
+      uses: [NewSessionArguments]
+      required: [program]
+      properties:
+        program: {type: string, path: true, minLength: 1, description: "A .dll, an apphost, or a project file or folder."}
+        args: {type: array, items: string, description: Replaces those of the launch profile.}
+        cwd: {type: string, path: true, description: By default the folder of program.}
+        stopAtEntry: {type: boolean, default: false}
+        env: {type: object, values: {anyOf: [string, boolean, integer, number]}, description: Added to the environment.}
+        launchProfile: {type: string, description: A profile of Properties/launchSettings.json.}
+    kind: debug.stop
+    output: StopReport
+    errors: [ProgramNotFound, InvalidProgram, InvalidAssembly, BuildFailed, LaunchProfileNotFound]
+    examples:
+      - title: Break at a line and read the locals
+        needs: recorded_debugger
+        arguments: &at_add
+          program: Till/bin/Debug/net10.0/Till.dll
+          breakpoints: [{file: Program.cs, line: 34}]
+      - title: An unhandled exception
+        needs: recorded_debugger
+        arguments: {program: Till/bin/Debug/net10.0/Till.dll, args: [crash], timeoutMs: 60000}
+      - title: Log each pass, and stop on a condition
+        needs: recorded_debugger
+        arguments:
+          program: Till/bin/Debug/net10.0/Till.dll
+          args: [loop]
+          breakpoints:
+            - {file: Program.cs, line: 50, logMessage: "total={total}"}
+            - {file: Program.cs, line: 51, condition: label == null}
+      - title: Collections, records and dates
+        needs: recorded_debugger
+        arguments: {program: Till/bin/Debug/net10.0/Till.dll, args: [values], breakpoints: [{file: Samples.cs, line: 78}]}
+      - title: A library
+        arguments: {program: Shop/bin/Debug/net10.0/Shop.dll}
+        error: InvalidProgram
+
+  attach:
+    group: debug
+    description: Debug a running .NET process, by id or name. It keeps running, and terminate only detaches from it.
+    effect: runsCode
+    async: true
+    input:
+      uses: [NewSessionArguments]
+      properties:
+        processId: {type: integer, minimum: 1, maximum: 2147483647}
+        processName: {type: string, minLength: 1, description: "The main assembly's name, such as Shop.Api."}
+    kind: debug.stop
+    output: StopReport
+    errors: [ProcessNotFound]
+    examples:
+      - title: By name, with a breakpoint
+        needs: recorded_debugger_and_ticker
+        arguments: {processName: Ticker, breakpoints: [{file: Program.cs, line: 61}]}
+
+  restart:
+    group: debug
+    description: Run a session's program again from the start, with the same breakpoints.
+    effect: runsCode
+    async: true
+    input:
+      uses: [SessionArguments, WaitArguments]
+      properties:
+        rebuild: {type: boolean, default: false, description: Build its project first.}
+    kind: debug.stop
+    output: StopReport
+    errors: [DebuggerFailed, DebuggerNotFound, ProgramNotFound, InvalidProgram, InvalidAssembly, BuildFailed, LaunchProfileNotFound]
+    examples:
+      - title: Back to the same breakpoint
+        needs: recorded_debugger
+        before: &launched [{tool: launch, arguments: *at_add}]
+        arguments: {}
+
+  continue:
+    group: debug
+    description: Run on until the next stop or the exit, and report it. If the program is already running, only wait.
+    effect: runsCode
+    async: true
+    input:
+      uses: [ResumeArguments]
+    kind: debug.stop
+    output: StopReport
+    examples:
+      - title: To the end
+        needs: recorded_debugger
+        before: *launched
+        arguments: {timeoutMs: 60000}
+
+  pause:
+    group: debug
+    description: Stop a running program where it is, and report a thread that is in user code.
+    effect: changesState
+    async: true
+    input:
+      uses: [ResumeArguments]
+    kind: debug.stop
+    output: StopReport
+    examples:
+      - title: A program that is stopped already
+        needs: recorded_debugger
+        before: *launched
+        arguments: {}
+
+  step_over:
+    group: debug
+    description: Run the current line, calls and awaits included, and report the locals and which of them changed.
+    effect: runsCode
+    async: true
+    input:
+      uses: [ResumeArguments]
+    kind: debug.stop
+    output: StopReport
+    examples:
+      - title: One line
+        needs: recorded_debugger
+        before: *launched
+        arguments: {}
+      - title: Over an await
+        needs: recorded_debugger
+        before:
+          - tool: launch
+            arguments: {program: Till/bin/Debug/net10.0/Till.dll, args: [async], breakpoints: [{file: Checkout.cs, line: 12}]}
+        arguments: {}
+
+  step_into:
+    group: debug
+    description: Step into the call on the current line, and report where it stops.
+    effect: runsCode
+    async: true
+    input:
+      uses: [ResumeArguments]
+    kind: debug.stop
+    output: StopReport
+    examples:
+      - title: Into a method
+        needs: recorded_debugger
+        before:
+          - tool: launch
+            arguments: {program: Till/bin/Debug/net10.0/Till.dll, breakpoints: [{file: Program.cs, line: 36}]}
+        arguments: {}
+
+  step_out:
+    group: debug
+    description: Run until the current method returns, and report its caller.
+    effect: runsCode
+    async: true
+    input:
+      uses: [ResumeArguments]
+    kind: debug.stop
+    output: StopReport
+    examples:
+      - title: Back to the caller
+        needs: recorded_debugger
+        before:
+          - tool: launch
+            arguments: {program: Till/bin/Debug/net10.0/Till.dll, breakpoints: [{symbol: Program.Twice}]}
+        arguments: {}
+
+  status:
+    group: debug
+    description: Report where a session stands. With timeoutMs, wait for a stop first, such as after sending a request to a server.
+    effect: reads
+    async: true
+    input:
+      uses: [SessionArguments]
+      properties:
+        timeoutMs: {type: integer, minimum: 0, maximum: 600000, default: 0, description: How long to wait for a stop or an exit.}
+    kind: debug.stop
+    output: StopReport
+    examples:
+      - title: At a breakpoint
+        needs: recorded_debugger
+        before: *launched
+        arguments: {}
+
+  output:
+    group: debug
+    description: Read the last lines that the program and its log breakpoints printed.
+    effect: reads
+    async: true
+    input:
+      uses: [SessionArguments]
+      properties:
+        lines: {type: integer, minimum: 1, maximum: 10000, default: 20}
+    kind: debug.output
+    output:
+      properties:
+        sessionId: string
+        lines: string[]
+        totalLines: {type: integer, description: Printed so far.}
+        droppedLines: {type: integer, description: "The oldest lines, which are no longer kept."}
+        omittedLines: {type: integer, description: "Asked for, but dropped or too long for one reply."}
+    examples:
+      - title: After the program has ended
+        needs: recorded_debugger
+        before: [{tool: launch, arguments: {program: Till/bin/Debug/net10.0/Till.dll, args: [loop], timeoutMs: 60000}}]
+        arguments: {}
+
+  terminate:
+    group: debug
+    description: End the selected session. A launched program ends with its children; an attached one runs on.
+    effect: runsCode
+    async: true
+    input:
+      uses: [SessionArguments]
+    kind: debug.ended
+    output: EndedSession
+    examples:
+      - title: A launched program
+        needs: recorded_debugger
+        before: *launched
+        arguments: {}
+
+  terminate_session:
+    group: debug
+    description: End a session by its id. A launched program ends with its children; an attached one runs on.
+    effect: runsCode
+    async: true
+    input:
+      required: [sessionId]
+      properties:
+        sessionId: string
+      errors: [SessionNotFound]
+    kind: debug.ended
+    output: EndedSession
+    examples:
+      - title: By id
+        needs: recorded_debugger
+        before: *launched
+        arguments: {sessionId: till}
+
+  list_sessions:
+    group: debug
+    description: List the debugging sessions and their states.
+    effect: reads
+    async: true
+    input:
+      properties: {}
+    kind: debug.sessions
+    output: SessionList
+    examples:
+      - title: One session
+        needs: recorded_debugger
+        before: *launched
+        arguments: {}
+
+  select_session:
+    group: debug
+    description: Choose the session that calls without a sessionId go to.
+    effect: changesState
+    async: true
+    input:
+      required: [sessionId]
+      properties:
+        sessionId: string
+      errors: [SessionNotFound]
+    kind: debug.sessions
+    output: SessionList
+    examples:
+      - title: The first of two
+        needs: recorded_debugger
+        before: [{tool: launch, arguments: *at_add}, {tool: launch, arguments: *at_add}]
+        arguments: {sessionId: till}
