@@ -4,6 +4,7 @@ from enum import StrEnum
 
 class Kind(StrEnum):
     ERROR = "error"
+    API_COMPARE = "api.compare"
     ASSEMBLY_HANDLE = "assembly.handle"
     DEBUG_BREAKPOINT = "debug.breakpoint"
     DEBUG_BREAKPOINTS = "debug.breakpoints"

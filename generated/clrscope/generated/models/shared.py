@@ -9,6 +9,33 @@ from pydantic import Field
 from clrscope.generated.contract import Model
 
 
+class VersionPairArguments(Model):
+    left: Annotated[str, Field(min_length=1)]
+    right: Annotated[str, Field(min_length=1)]
+    tfm: str | None = None
+
+
+class ApiSide(Model):
+    source: Literal["path", "handle", "nuget"]
+    assembly_path: Annotated[str, Field(alias="assemblyPath")]
+    assembly_name: Annotated[str, Field(alias="assemblyName")]
+    assembly_version: Annotated[str, Field(alias="assemblyVersion")]
+    package_id: Annotated[str | None, Field(alias="packageId")]
+    package_version: Annotated[str | None, Field(alias="packageVersion")]
+    tfm: str | None
+
+
+class ApiChange(Model):
+    change: Literal["added", "removed", "changed"]
+    scope: Literal["type", "member"]
+    type: str
+    member_kind: Annotated[str | None, Field(alias="memberKind")]
+    member: str | None
+    breaking: bool
+    signature: str
+    reason: str
+
+
 class CacheArguments(Model):
     """
     Switches the response cache on.

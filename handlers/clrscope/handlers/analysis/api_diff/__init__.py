@@ -1,0 +1,1 @@
+"""Compares the public API of two versions of an assembly."""
