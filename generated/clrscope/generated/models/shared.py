@@ -387,6 +387,50 @@ class MemberPage(Counted):
     assembly_path: Annotated[str, Field(alias="assemblyPath")]
 
 
+class MethodBodyArguments(TypeArguments, CaseArguments, OverloadArguments):
+    method_name: Annotated[str, Field(alias="methodName", min_length=1)]
+
+
+class AllCodeArguments(Model):
+    include_non_public: Annotated[bool, Field(alias="includeNonPublic")] = True
+
+
+class ScanPage(Paged):
+    scope: list[str]
+    scope_count: Annotated[int | None, Field(alias="scopeCount")] = None
+    projection: str
+
+
+class LookupPage(ScanPage):
+    type_name: Annotated[str, Field(alias="typeName")]
+
+
+class SourcePosition(Model):
+    file: str | None = None
+    line: int | None = None
+
+
+class MemberHit(Model):
+    declaring_type: Annotated[str, Field(alias="declaringType")]
+    member_kind: Annotated[str, Field(alias="memberKind")]
+    member_name: Annotated[str, Field(alias="memberName")]
+
+
+class LineArguments(Model):
+    max_lines: Annotated[int, Field(alias="maxLines", ge=1, le=5000)] = 400
+    continuation_token: Annotated[str | None, Field(alias="continuationToken")] = None
+
+
+class TextPage(Model):
+    source: str
+    start_line: Annotated[int, Field(alias="startLine")]
+    line_count: Annotated[int, Field(alias="lineCount")]
+    total_lines: Annotated[int, Field(alias="totalLines")]
+    truncated: bool
+    clipped_lines: Annotated[int, Field(alias="clippedLines")]
+    continuation_token: Annotated[str | None, Field(alias="continuationToken")]
+
+
 class NewSessionArguments(WaitArguments):
     session_id: Annotated[str | None, Field(alias="sessionId", max_length=100, min_length=1)] = None
     breakpoints: list[BreakpointRequest] | None = None

@@ -10,31 +10,22 @@ from clrscope.generated.contract import Model
 
 from .shared import (
     CaseArguments,
+    LineArguments,
     MoreAssembliesArguments,
     Noted,
     OverloadArguments,
+    TextPage,
     TypeArguments,
 )
 
 
-class CodeArguments(TypeArguments, MoreAssembliesArguments, CaseArguments):
-    max_lines: Annotated[int, Field(alias="maxLines", ge=1, le=5000)] = 400
-    continuation_token: Annotated[str | None, Field(alias="continuationToken")] = None
+class CodeArguments(TypeArguments, MoreAssembliesArguments, CaseArguments, LineArguments):
+    pass
 
 
 class MemberCodeArguments(CodeArguments, OverloadArguments):
     member_name: Annotated[str, Field(alias="memberName", min_length=1)]
     include_non_public: Annotated[bool, Field(alias="includeNonPublic")] = True
-
-
-class TextPage(Model):
-    source: str
-    start_line: Annotated[int, Field(alias="startLine")]
-    line_count: Annotated[int, Field(alias="lineCount")]
-    total_lines: Annotated[int, Field(alias="totalLines")]
-    truncated: bool
-    clipped_lines: Annotated[int, Field(alias="clippedLines")]
-    continuation_token: Annotated[str | None, Field(alias="continuationToken")]
 
 
 class DecompiledOverload(Model):

@@ -6,6 +6,7 @@ Names say what a compiler made. Whose it is comes from the IL that uses it, sinc
 import re
 from collections.abc import Iterable, Iterator
 
+from clrscope.handlers.analysis.made_names import is_moved_name, is_moved_type, is_scaffolding
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import named_type_token, without_instantiation
 from clrscope.handlers.metadata.module import Module
@@ -16,29 +17,21 @@ from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import MethodDef
 from clrscope.handlers.types.references import MEMBER_TABLES, MemberReference, methods_named
 
-# In each pattern: Roslyn's and Mono's C#, then Visual Basic, then F#.
-_MOVED_METHOD = re.compile(r"<.*>[bgm]__|_Lambda\$__|.+@\d")
-_MOVED_TYPE = re.compile(r"<.*>(d(__\d+)?(`\d+)?$|c__(Iterator|async))|VB\$StateMachine_|.+@\d")
-"""A state machine or an F# closure: all of it belongs to one method."""
-_CLOSURE_TYPE = re.compile(r"<>[cOo]|<.*>c__AnonStorey|_Closure\$__")
-"""Holds captured variables or cached delegates, perhaps of several methods."""
 _OWNER_IN_NAME = re.compile(r"<+(.+?)>[bdgm](?:__|$|`)")
 _LOCAL_FUNCTION = re.compile(r"<.*>g__([^|]+)\|")
 
 
 def is_moved_code(method: MethodDef) -> bool:
     """Whether a compiler made this method to hold part of another."""
-    return bool(_MOVED_METHOD.match(method.name) or _MOVED_TYPE.match(method.declaring_type.name.path[-1]))
+    return is_moved_name(method.name) or is_moved_type(method.declaring_type.name.path[-1])
 
 
-def is_scaffolding(type_name: str) -> bool:
-    """Whether the last part of a type's name is that of a state machine or a closure."""
-    return bool(_MOVED_TYPE.match(type_name) or _CLOSURE_TYPE.match(type_name))
-
-
-def is_moved_name(method_name: str) -> bool:
-    """Whether the name is that of a lambda or a local function."""
-    return bool(_MOVED_METHOD.match(method_name))
+def is_boilerplate(method: MethodDef) -> bool:
+    """Whether a compiler wrote all of it, as it does an iterator's `Reset` or a closure's constructor."""
+    type_name = method.declaring_type.name.path[-1]
+    if not is_scaffolding(type_name) or is_moved_name(method.name):
+        return False
+    return method.name in (".ctor", ".cctor") if "@" in type_name else method.name != "MoveNext"
 
 
 def describe_part(method: MethodDef) -> str | None:
@@ -46,7 +39,7 @@ def describe_part(method: MethodDef) -> str | None:
     if not is_moved_code(method):
         return None
     type_name = method.declaring_type.name.path[-1]
-    name = method.name if is_moved_name(method.name) else type_name
+    name = method.name if is_moved_name(method.name) and not is_moved_type(type_name) else type_name
     if local := _LOCAL_FUNCTION.match(name):
         return f"local function {local[1]}"
     if "@" in name:
@@ -142,7 +135,7 @@ def _parts_named(assembly: Assembly, token: int) -> list[MethodDef]:
     owner = _local_parent(assembly, without_instantiation(assembly.module, token))
     if owner is None:
         return []
-    if _MOVED_TYPE.match(owner.name.path[-1]):
+    if is_moved_type(owner.name.path[-1]):
         return owner.methods
     reference = MemberReference(assembly, token)
     definition = reference.definition if is_moved_name(reference.name) else None

@@ -33,10 +33,10 @@ def read_scalar(reader: BlobReader, primitive: NamedType) -> Scalar:
     value: bool | int | float = reader.unpack(layout)[0]
     if primitive.name.full == "System.Char":
         return chr(int(value))
-    return _shortest_single(value) if layout == "f" else value
+    return shortest_single(value) if layout == "f" else value
 
 
-def _shortest_single(value: float) -> float:
+def shortest_single(value: float) -> float:
     """0.1 instead of 0.10000000149011612: the fewest digits that give the same 32 bits."""
     if math.isfinite(value):
         for digits in range(1, 10):

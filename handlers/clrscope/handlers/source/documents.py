@@ -47,6 +47,7 @@ class SourceFiles:
     services: Services
     monitor: Monitor
     watch: Watch = field(default_factory=Watch)
+    may_fetch: bool = True
     had_network_failure: bool = False
     _found: dict[Document, SourceFile | str] = field(default_factory=dict)
 
@@ -100,6 +101,8 @@ class SourceFiles:
             if document.matches(content := read_file(kept, MAX_SOURCE_BYTES)[0]):
                 self.watch.add(kept)
                 return SourceFile(document, "sourcelink", _decode(content), url)
+        if not self.may_fetch:
+            return None
         self.monitor.report(0, None, f"Fetching {file_name(document.path)}")
         try:
             content = self.services.get(SourceLink).fetch(url)

@@ -19,7 +19,7 @@ from clrscope.handlers.source.decompiler import Decompiler
 from clrscope.handlers.source.documents import NoSourceError, SourceFiles
 from clrscope.handlers.source.original import Cut, original_source
 from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.member_selection import find_members
+from clrscope.handlers.tools.support.member_selection import members_or_accessors
 from clrscope.handlers.tools.support.targets import type_of
 from clrscope.handlers.tools.support.text_paging import text_page
 from clrscope.handlers.tools.support.type_shapes import name_of
@@ -27,7 +27,6 @@ from clrscope.handlers.types.csharp.declarations import short_signature
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.extension_blocks import owner_of
-from clrscope.handlers.types.member_lookup import select_overloads
 from clrscope.handlers.types.members import Member
 
 _MAX_NOTES = 6
@@ -118,14 +117,7 @@ def _defined_type(request: TypeArguments, call: Call) -> TypeDef:
 
 
 def _members(definition: TypeDef, request: DecompileMemberRequest | GetMemberSourceRequest, call: Call) -> list[Member]:
-    try:
-        found = find_members(definition, request.member_name, call)
-    except ToolError as error:
-        # Stack traces and IL name accessors and compiler-made methods, which listings leave out.
-        unlisted = [method for method in definition.methods if method.name == request.member_name.strip()]
-        if error.code != ErrorCode.MEMBER_NOT_FOUND or not unlisted:
-            raise
-        found = select_overloads(unlisted, request.parameter_types)
+    found = members_or_accessors(definition, request.member_name, call)
     visible = [member for member in found if request.include_non_public or member.access is Access.PUBLIC]
     if not visible:
         message = f"{found[0].name} of {name_of(definition)} is {found[0].access.value}."

@@ -41,6 +41,17 @@ def find_members(
     return among([*declared_members(definition), *inherited_members(definition)])
 
 
+def members_or_accessors(definition: TypeDef, name: str, call: Call) -> list[Member]:
+    """As `find_members`, but also by the names that only IL and stack traces use, such as `get_Count`."""
+    try:
+        return find_members(definition, name, call)
+    except ToolError as error:
+        unlisted = [method for method in definition.methods if method.name == name.strip()]
+        if error.code != ErrorCode.MEMBER_NOT_FOUND or not unlisted:
+            raise
+    return select_overloads(unlisted, call.arguments.get("parameterTypes"))
+
+
 def select_members(definition: TypeDef, request: VisibilityArguments, kinds: Collection[MemberKind]) -> Selection:
     """Grouped by kind and sorted. An empty selection says what would have matched."""
     inherits = isinstance(request, MemberFilterArguments) and request.include_inherited

@@ -1,0 +1,55 @@
+"""Finds the rows whose blobs may mention a type, by searching the heap's bytes. Decoding then settles it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from clrscope.handlers.metadata.module import Module
+from clrscope.handlers.metadata.schema import TableId, row_of, table_of
+
+_VALUE_TYPE, _CLASS = b"\x11", b"\x12"
+
+
+def _compressed(value: int) -> bytes:
+    """The inverse of `BlobReader.unsigned`."""
+    if value < 0x80:
+        return bytes([value])
+    return (0x8000 | value).to_bytes(2, "big") if value < 0x4000 else (0xC0000000 | value).to_bytes(4, "big")
+
+
+def type_spellings(token: int) -> list[bytes]:
+    """What a signature holds where it names the TypeDef or TypeRef."""
+    coded = _compressed(row_of(token) << 2 | (table_of(token) == TableId.TypeRef))
+    return [_VALUE_TYPE + coded, _CLASS + coded]
+
+
+def _sorted_cells(_: Module) -> dict[tuple[TableId, str], list[int]]:
+    return {}
+
+
+class BlobSearch:
+    def __init__(self, module: Module, needles: Iterable[bytes], *, ignore_case: bool = False) -> None:
+        self._module = module
+        heap = module.heaps.blobs.lower() if ignore_case else module.heaps.blobs
+        found = (re.finditer(re.escape(needle.lower() if ignore_case else needle), heap) for needle in set(needles))
+        self._positions = sorted(match.start() for matches in found for match in matches)
+
+    def rows(self, table_id: TableId, column: str = "Signature") -> list[int]:
+        """In order. Every row whose blob holds a needle is among them."""
+        if not self._positions:
+            return []
+        by_blob = self._module.tables[table_id].index(column)
+        cache = self._module.derived(_sorted_cells)
+        if (table_id, column) not in cache:
+            cache[table_id, column] = sorted(by_blob)
+        starts, heap = cache[table_id, column], self._module.heaps.blobs
+        rows: list[int] = []
+        previous = 0
+        for position in self._positions:
+            index = bisect_right(starts, position)
+            if index > previous:
+                previous, start = index, starts[index - 1]
+                # The blob may end before the position. Only a one-byte length is worth reading here.
+                if heap[start] >= 0x80 or position <= start + heap[start]:
+                    rows += by_blob[start]
+        return sorted(rows)

@@ -1,0 +1,91 @@
+"""Runs a search over a scope, and words what its page shares with those of the other searches."""
+
+from collections.abc import Callable, Iterable
+from typing import TypedDict, TypeVar
+
+from clrscope.handlers.analysis.searching import Holder, Search, type_holding
+from clrscope.handlers.metadata.pdb import SequencePoint
+from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.targets import report_unreadable, scan
+from clrscope.handlers.tools.support.type_shapes import name_of
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.csharp.declarations import short_signature, type_keywords
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.scope import Scope, Unreadable
+
+T = TypeVar("T")
+
+_MAX_SCOPE_LISTED = 25
+
+
+class ScopeKeys(TypedDict):
+    scope: list[str]
+    scope_count: int | None
+
+
+class HolderKeys(TypedDict):
+    declaring_type: str
+    member_kind: str
+    member_name: str
+
+
+class PositionKeys(TypedDict):
+    file: str | None
+    line: int | None
+
+
+def search_scope(call: Call, scope: Scope, search: Search, find: Callable[[Assembly], Iterable[T]]) -> list[T]:
+    """The hits of each assembly in turn. Whatever cannot be read is named in the reply."""
+    found: list[T] = []
+    for assembly in scan(scope, call):
+        with search.surviving(assembly):
+            found += find(assembly)
+    report_all_unreadable(call, search.unreadable)
+    return found
+
+
+def report_all_unreadable(call: Call, unreadable: Iterable[Unreadable]) -> None:
+    for path, problem in dict.fromkeys(unreadable):
+        report_unreadable(call, path, problem)
+
+
+def scope_keys(scope: Scope) -> ScopeKeys:
+    """A folder's paths could fill the whole reply."""
+    listed = [str(path) for path in scope.paths[:_MAX_SCOPE_LISTED]]
+    return {"scope": listed, "scope_count": len(scope.paths) if len(scope.paths) > len(listed) else None}
+
+
+def linked_name(call: Call, holder: Holder) -> str:
+    """The name of the holder's type, which the page now links to."""
+    definition = type_holding(holder)
+    call.link(definition.assembly.path, definition.name.full)
+    return name_of(definition)
+
+
+def holder_keys(call: Call, holder: Holder) -> HolderKeys:
+    kind, name = ("type", holder.name.path[-1]) if isinstance(holder, TypeDef) else (holder.kind.value, holder.name)
+    return {"declaring_type": linked_name(call, holder), "member_kind": kind, "member_name": name}
+
+
+def holder_signature(holder: Holder) -> str:
+    return f"{type_keywords(holder)} {name_of(holder)}" if isinstance(holder, TypeDef) else short_signature(holder)
+
+
+def position_keys(point: SequencePoint | None) -> PositionKeys:
+    return {"file": point.document.path if point else None, "line": point.line if point else None}
+
+
+def hidden_note(search: Search) -> str | None:
+    return "Non-public ones were left out. Set includeNonPublic=true." if search.has_hidden else None
+
+
+def no_bodies_note(assembly: Assembly) -> str | None:
+    if assembly.is_reference_assembly:
+        return f"{assembly.path.name} is a reference assembly, which holds no code. Use the one in bin, lib or shared."
+    if not assembly.types and assembly.module.forwarders:
+        return f"{assembly.path.name} is a facade, which holds no code. get_types_from_assembly says where it forwards."
+    return None
+
+
+def joined(*notes: str | None) -> str | None:
+    return " ".join(filter(None, notes)) or None
