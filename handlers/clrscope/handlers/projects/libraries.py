@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from clrscope.handlers.base.files import is_file
+from clrscope.handlers.base.files import stamp_of
 from clrscope.handlers.projects.documents import object_at, text_at
 from clrscope.handlers.projects.packages import PLACEHOLDER
 from clrscope.handlers.projects.paths import inside
@@ -26,7 +26,7 @@ class ResolvedLibrary(NamedTuple):
         if self.type != "package" or not self.path:
             return []
         places = ([path for root in roots if (path := inside(root, self.path, name))] for name in relative)
-        return [next(filter(is_file, paths), paths[0]) if paths[1:] else paths[0] for paths in places if paths]
+        return [next(filter(stamp_of, paths), paths[0]) if paths[1:] else paths[0] for paths in places if paths]
 
 
 def read_libraries(document: dict[str, Any], target: str) -> list[ResolvedLibrary]:

@@ -37,8 +37,13 @@ def locate_assembly(text: str, call: Call) -> Path:
 
 def locate_package(query: PackageQuery, call: Call) -> PackageAssembly:
     """A cached response ends when another version of the package is restored."""
+    return find_package_assembly(query, new_watch(call))
+
+
+def new_watch(call: Call) -> Watch:
+    """For more files that the answer rests on."""
     call.consulted.append(watch := Watch())
-    return find_package_assembly(query, watch)
+    return watch
 
 
 def _not_found(text: str) -> ToolError:

@@ -1,0 +1,168 @@
+# Generated from specs/ by `python -m codegen`. Do not edit.
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from clrscope.generated.contract import Model
+
+from .shared import (
+    AssemblyArguments,
+    CacheArguments,
+    Noted,
+    Paged,
+    ProjectionArguments,
+    TokenArguments,
+)
+
+
+class ProjectFileArguments(Model):
+    project_file_path: Annotated[str, Field(alias="projectFilePath")]
+
+
+class ProjectEvaluation(Model):
+    mode: Annotated[Literal["msbuild", "xml"], Field(alias="Mode")]
+    reason: Annotated[str | None, Field(alias="Reason")]
+    skipped: Annotated[list[str] | None, Field(alias="Skipped")] = None
+
+
+class ProjectLink(Model):
+    name: Annotated[str, Field(alias="Name")]
+    relative_path: Annotated[str, Field(alias="RelativePath")]
+    full_path: Annotated[str, Field(alias="FullPath")]
+    is_missing: Annotated[bool | None, Field(alias="IsMissing")] = None
+
+
+class SolutionProject(ProjectLink):
+    project_guid: Annotated[str, Field(alias="ProjectGuid")]
+    project_type_guid: Annotated[str, Field(alias="ProjectTypeGuid")]
+
+
+class ProjectPackage(Model):
+    name: Annotated[str, Field(alias="Name")]
+    version: Annotated[str, Field(alias="Version")]
+    resolved_version: Annotated[str | None, Field(alias="ResolvedVersion")] = None
+    assembly_paths: Annotated[list[str], Field(alias="AssemblyPaths")]
+    is_resolved: Annotated[bool, Field(alias="IsResolved")]
+    target_frameworks: Annotated[list[str] | None, Field(alias="TargetFrameworks")] = None
+
+
+class ProjectOutput(Model):
+    configuration: str
+    target_framework: Annotated[str, Field(alias="targetFramework")]
+    assembly_path: Annotated[str, Field(alias="assemblyPath")]
+    is_built: Annotated[bool, Field(alias="isBuilt")]
+
+
+class DirectDependency(Model):
+    id: str
+    requested: str | None
+
+
+class GraphPackage(Model):
+    id: str
+    version: str
+    type: str
+    direct: bool
+    dependency_count: Annotated[int, Field(alias="dependencyCount")]
+    path: str | None = None
+    dependencies: dict[str, str] | None = None
+    required_by: Annotated[list[str] | None, Field(alias="requiredBy")] = None
+    compile_assemblies: Annotated[list[str] | None, Field(alias="compileAssemblies")] = None
+
+
+class DepsLibrary(Model):
+    name: Annotated[str, Field(alias="Name")]
+    version: Annotated[str, Field(alias="Version")]
+    type: Annotated[str, Field(alias="Type")]
+    assembly_path: Annotated[str | None, Field(alias="AssemblyPath")]
+    dependencies: Annotated[list[str], Field(alias="Dependencies")]
+
+
+class GetProjectOutputPathsResult(Model):
+    project_file_path: Annotated[str, Field(alias="projectFilePath")]
+    configuration: str | None
+    output_paths: Annotated[list[str], Field(alias="outputPaths")]
+    outputs: list[ProjectOutput]
+    evaluation: ProjectEvaluation
+
+
+class ContinuedList(Noted):
+    next_token: Annotated[str | None, Field(alias="nextToken")]
+
+
+class AnalyzeSolutionRequest(CacheArguments, TokenArguments):
+    solution_file_path: Annotated[str, Field(alias="solutionFilePath")]
+
+
+class AnalyzeSolutionResult(ContinuedList):
+    solution_file_path: Annotated[str, Field(alias="solutionFilePath")]
+    project_count: Annotated[int, Field(alias="projectCount")]
+    projects: list[SolutionProject]
+
+
+class AnalyzeProjectRequest(ProjectFileArguments, CacheArguments):
+    pass
+
+
+class AnalyzeProjectResult(Noted):
+    project_name: Annotated[str, Field(alias="ProjectName")]
+    target_framework: Annotated[str, Field(alias="TargetFramework")]
+    target_frameworks: Annotated[list[str], Field(alias="TargetFrameworks")]
+    output_type: Annotated[str, Field(alias="OutputType")]
+    assembly_name: Annotated[str, Field(alias="AssemblyName")]
+    root_namespace: Annotated[str, Field(alias="RootNamespace")]
+    project_references: Annotated[list[ProjectLink], Field(alias="ProjectReferences")]
+    package_references: Annotated[list[ProjectPackage], Field(alias="PackageReferences")]
+    output_paths: Annotated[list[str], Field(alias="OutputPaths")]
+    evaluation: Annotated[ProjectEvaluation, Field(alias="Evaluation")]
+
+
+class GetProjectOutputPathsRequest(ProjectFileArguments, CacheArguments):
+    configuration: str | None = None
+
+
+class ResolvePackageReferencesRequest(ProjectFileArguments, TokenArguments):
+    package_name: Annotated[str | None, Field(alias="packageName")] = None
+
+
+class ResolvePackageReferencesResult(ContinuedList):
+    project_file_path: Annotated[str, Field(alias="projectFilePath")]
+    package_name: Annotated[str | None, Field(alias="packageName")]
+    packages: list[ProjectPackage]
+    evaluation: ProjectEvaluation
+
+
+class GetPackageGraphRequest(AssemblyArguments, ProjectionArguments, TokenArguments):
+    project_path: Annotated[str | None, Field(alias="projectPath")] = None
+    target_framework: Annotated[str | None, Field(alias="targetFramework")] = None
+    runtime_identifier: Annotated[str | None, Field(alias="runtimeIdentifier")] = None
+    package_id_contains: Annotated[str | None, Field(alias="packageIdContains")] = None
+
+
+class GetPackageGraphResult(Paged):
+    assets_path: Annotated[str, Field(alias="assetsPath")]
+    project_name: Annotated[str | None, Field(alias="projectName")]
+    project_path: Annotated[str | None, Field(alias="projectPath")]
+    target_framework: Annotated[str, Field(alias="targetFramework")]
+    runtime_identifier: Annotated[str | None, Field(alias="runtimeIdentifier")]
+    available_targets: Annotated[list[str], Field(alias="availableTargets")]
+    projection: str
+    package_id_contains: Annotated[str | None, Field(alias="packageIdContains")]
+    direct_dependencies: Annotated[list[DirectDependency], Field(alias="directDependencies")]
+    packages: list[GraphPackage]
+
+
+class FindDepsJsonDependenciesRequest(ProjectFileArguments, CacheArguments, TokenArguments):
+    configuration: str = "Debug"
+    target_framework: Annotated[str | None, Field(alias="targetFramework")] = None
+
+
+class FindDepsJsonDependenciesResult(ContinuedList):
+    project_file_path: Annotated[str, Field(alias="projectFilePath")]
+    configuration: str
+    deps_path: Annotated[str, Field(alias="depsPath")]
+    runtime_target: Annotated[str, Field(alias="runtimeTarget")]
+    dependencies: list[DepsLibrary]

@@ -1,0 +1,155 @@
+"""Chooses between MSBuild and the XML reader, and remembers MSBuild's answers until a file changes."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.files import Watch
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.base.services import Services
+from clrscope.handlers.projects.msbuild.command import MSBuildUnavailableError, run_msbuild
+from clrscope.handlers.projects.msbuild.snapshot import Snapshot, split_list
+from clrscope.handlers.projects.msbuild.xml_reader import read_project_xml
+from clrscope.handlers.projects.paths import written_path
+from clrscope.handlers.toolchain.processes import Programs
+
+DISABLED = "disabled"
+
+_MAX_REMEMBERED = 256
+_PARALLEL_RUNS = 4
+
+Settings = dict[str, str]
+
+
+class Build(NamedTuple):
+    """The project in one configuration, for one target framework."""
+
+    configuration: str
+    framework: str
+    snapshot: Snapshot
+
+
+@dataclass
+class EvaluatedProject:
+    path: Path
+    builds: list[Build]
+    """Never empty. The first configuration's come first."""
+    fallback_reason: str | None = None
+    """Why the XML reader was used instead of MSBuild."""
+    skipped: list[str] = field(default_factory=list)
+
+    @property
+    def first_configuration(self) -> list[Build]:
+        return [build for build in self.builds if build.configuration == self.builds[0].configuration]
+
+    def output(self, build: Build) -> Path:
+        """The assembly that the build writes."""
+        return written_path(
+            self.path.parent, f"{build.snapshot.get('TargetDir') or '.'}/{build.snapshot.get('TargetFileName')}"
+        )
+
+
+class _Remembered(NamedTuple):
+    snapshot: Snapshot
+    watch: Watch
+    made_at: float
+
+
+class Evaluator:
+    def __init__(self, services: Services) -> None:
+        self._options = services.options
+        self._programs = services.get(Programs)
+        self._remembered: OrderedDict[tuple[object, ...], _Remembered] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def evaluate(
+        self,
+        project: Path,
+        monitor: Monitor,
+        watches: list[Watch],
+        *,
+        configuration: str | None = None,
+        every_configuration: bool = False,
+        fresh: bool = False,
+    ) -> EvaluatedProject:
+        """With no configuration named: the project's default one, or all. Adds the files it read to `watches`."""
+
+        def with_msbuild(settings: Settings) -> Snapshot:
+            remembered = self._run(project, settings, monitor, fresh)
+            watches.append(remembered.watch)
+            return remembered.snapshot
+
+        reason = DISABLED
+        if self._options.project_evaluation != "off":
+            try:
+                return EvaluatedProject(project, _builds(with_msbuild, configuration, every_configuration))
+            except MSBuildUnavailableError as error:
+                reason = str(error)
+        watches.append(watch := Watch())
+        builds = _builds(lambda each: read_project_xml(project, each, watch), configuration, every_configuration)
+        skipped = dict.fromkeys(each for build in builds for each in build.snapshot.skipped)
+        return EvaluatedProject(project, builds, reason, list(skipped))
+
+    def _run(self, project: Path, settings: Settings, monitor: Monitor, fresh: bool) -> _Remembered:
+        key = (project, *sorted(settings.items()))
+        known = None if fresh else self._remembered.get(key)
+        if known and time.monotonic() - known.made_at < self._options.cache_ttl_seconds and known.watch.is_current():
+            return known
+        watch = _files_behind(project, settings)
+        made = _Remembered(run_msbuild(project, settings, self._programs, monitor), watch, time.monotonic())
+        with self._lock:
+            self._remembered[key] = made
+            if len(self._remembered) > _MAX_REMEMBERED:
+                self._remembered.popitem(last=False)
+        return made
+
+
+def _files_behind(project: Path, settings: Settings) -> Watch:
+    """MSBuild does not say what it imported, so the XML reader finds out."""
+    watch = Watch()
+    with suppress(ToolError):
+        watch.add(Path(read_project_xml(project, settings, watch).get("ProjectAssetsFile")))
+    for folder in project.parents:
+        watch.add(folder / "global.json")
+    return watch
+
+
+def _builds(evaluate: Callable[[Settings], Snapshot], configuration: str | None, every: bool) -> list[Build]:
+    settings = {"Configuration": configuration} if configuration else {}
+    first = evaluate(settings)
+    default = configuration or first.get("Configuration") or "Debug"
+    declared = split_list(first.get("Configurations") or "Debug;Release") if every and not configuration else []
+    others = [{"Configuration": name} for name in dict.fromkeys(declared) if name.lower() != default.lower()]
+    outer = [(settings, first), *zip(others, _evaluate_all(evaluate, others), strict=True)]
+    # A project with several frameworks has no output or references of its own until one is chosen.
+    inner = [
+        [{**given, "TargetFramework": tfm} for tfm in _frameworks_to_choose(snapshot)] for given, snapshot in outer
+    ]
+    evaluated = iter(_evaluate_all(evaluate, [each for group in inner for each in group]))
+    return [
+        Build(given.get("Configuration", default), _framework_of(snapshot), snapshot)
+        for (given, whole), group in zip(outer, inner, strict=True)
+        for snapshot in [next(evaluated) for _ in group] or [whole]
+    ]
+
+
+def _evaluate_all(evaluate: Callable[[Settings], Snapshot], variants: Sequence[Settings]) -> list[Snapshot]:
+    with ThreadPoolExecutor(_PARALLEL_RUNS) as pool:
+        return list(pool.map(evaluate, variants))
+
+
+def _frameworks_to_choose(snapshot: Snapshot) -> list[str]:
+    return [] if snapshot.get("TargetFramework") else list(dict.fromkeys(split_list(snapshot.get("TargetFrameworks"))))
+
+
+def _framework_of(snapshot: Snapshot) -> str:
+    """An old-style project has only a version, such as v4.7.2."""
+    digits = snapshot.get("TargetFrameworkVersion").lstrip("vV").replace(".", "")
+    return snapshot.get("TargetFramework") or (f"net{digits}" if digits.strip("0") else "")
