@@ -1,5 +1,6 @@
 # What the debugging tools share.
 kinds:
+  debug.ended: A session that has been ended.
   debug.stop: A stop report, which says where a program is and what it holds.
 
 errors:
@@ -145,6 +146,23 @@ shapes:
       stage: {type: string, enum: [thrown, user-unhandled, unhandled]}
       innerExceptions: {type: array, items: ThrownException, description: Outermost first.}
 
+  EndedSession:
+    properties:
+      sessionId: string
+      outcome: {type: string, enum: [terminated, detached, alreadyExited]}
+      output: {type: string, description: What the program printed since the last report.}
+      selectedSessionId: {type: string, nullable: true, description: The session that calls now go to by default.}
+
+  WatchState:
+    properties:
+      phase: {type: string, enum: [building, attached, buildFailed, waitingForEdit, ended]}
+      reconnecting: {type: boolean, description: The next app is being built or attached to.}
+      watcherProcessId: integer?
+      appProcessId: integer?
+      starts: {type: integer, description: How many times the app has started.}
+      buildErrors: {type: array, items: string, optional: true}
+      problem: {type: string, optional: true}
+
   StopReport:
     description: The keys from reason to exception are present only when the program is stopped.
     properties:
@@ -169,3 +187,4 @@ shapes:
         optional: true
         description: "Those that need attention: unbound, moved to another line, or with a warning."
       notes: {type: array, items: string, optional: true}
+      watch: {type: WatchState, optional: true, description: In a session from launch_watch.}

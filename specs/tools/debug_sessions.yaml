@@ -2,7 +2,6 @@ title: Debugging sessions
 
 kinds:
   debug.sessions: The open debugging sessions.
-  debug.ended: A session that has been ended.
   debug.output: The last lines that a program printed.
 
 errors:
@@ -32,13 +31,6 @@ shapes:
   SessionList:
     properties:
       sessions: SessionSummary[]
-
-  EndedSession:
-    properties:
-      sessionId: string
-      outcome: {type: string, enum: [terminated, detached, alreadyExited]}
-      output: {type: string, description: What the program printed since the last report.}
-      selectedSessionId: {type: string, nullable: true, description: The session that calls now go to by default.}
 
 tools:
   launch:

@@ -25,13 +25,6 @@ class SessionList(Model):
     sessions: list[SessionSummary]
 
 
-class EndedSession(Model):
-    session_id: Annotated[str, Field(alias="sessionId")]
-    outcome: Literal["terminated", "detached", "alreadyExited"]
-    output: str
-    selected_session_id: Annotated[str | None, Field(alias="selectedSessionId")]
-
-
 class OutputResult(Model):
     session_id: Annotated[str, Field(alias="sessionId")]
     lines: list[str]

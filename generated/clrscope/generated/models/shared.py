@@ -271,6 +271,23 @@ class StopException(ThrownException):
     inner_exceptions: Annotated[list[ThrownException], Field(alias="innerExceptions")]
 
 
+class EndedSession(Model):
+    session_id: Annotated[str, Field(alias="sessionId")]
+    outcome: Literal["terminated", "detached", "alreadyExited"]
+    output: str
+    selected_session_id: Annotated[str | None, Field(alias="selectedSessionId")]
+
+
+class WatchState(Model):
+    phase: Literal["building", "attached", "buildFailed", "waitingForEdit", "ended"]
+    reconnecting: bool
+    watcher_process_id: Annotated[int | None, Field(alias="watcherProcessId")]
+    app_process_id: Annotated[int | None, Field(alias="appProcessId")]
+    starts: int
+    build_errors: Annotated[list[str] | None, Field(alias="buildErrors")] = None
+    problem: str | None = None
+
+
 class StopReport(Model):
     """
     The keys from reason to exception are present only when the program is stopped.
@@ -293,6 +310,7 @@ class StopReport(Model):
     exit_code: Annotated[int | None, Field(alias="exitCode")]
     breakpoints: list[BreakpointState] | None = None
     notes: list[str] | None = None
+    watch: WatchState | None = None
 
 
 class VisibilityArguments(NonPublicArguments):

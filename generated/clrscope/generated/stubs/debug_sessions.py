@@ -7,7 +7,6 @@ from clrscope.generated.contract import Binding
 from clrscope.generated.models.debug_sessions import (
     AttachRequest,
     ContinueRequest,
-    EndedSession,
     LaunchRequest,
     ListSessionsRequest,
     OutputRequest,
@@ -23,7 +22,7 @@ from clrscope.generated.models.debug_sessions import (
     TerminateRequest,
     TerminateSessionRequest,
 )
-from clrscope.generated.models.shared import StopReport
+from clrscope.generated.models.shared import EndedSession, StopReport
 from clrscope.handlers.tools import debug_sessions as handlers
 from clrscope.handlers.tools.support.call import Call
 

@@ -56,7 +56,7 @@ def build_project(project: Path, services: Services, monitor: Monitor, output: P
     folders = output.relative_to(project.parent).parts if output else ()
     switches = [f"-p:Configuration={folders[1]}"] if len(folders) > 2 and folders[0] == "bin" else []
     built = _build(project, switches, services, monitor)
-    if not built.get("TargetPath") and (framework := _newest(built.get("TargetFrameworks", ""))):
+    if not built.get("TargetPath") and (framework := newest_framework(built.get("TargetFrameworks", ""))):
         built = _build(project, [*switches, f"-p:TargetFramework={framework}"], services, monitor)
     target = Path(built.get("TargetPath", ""))
     if not is_file(target):
@@ -68,7 +68,7 @@ def build_project(project: Path, services: Services, monitor: Monitor, output: P
     return target
 
 
-def _newest(frameworks: str) -> str | None:
+def newest_framework(frameworks: str) -> str | None:
     matches = filter(None, (_MODERN_FRAMEWORK.fullmatch(each.strip()) for each in frameworks.split(";")))
     best = max(matches, key=lambda match: (not match[2], version_key(match[1])), default=None)
     return best[0] if best else None

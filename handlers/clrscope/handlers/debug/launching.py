@@ -32,7 +32,7 @@ class LaunchOptions:
 
 def prepare_launch(request: LaunchOptions, services: Services, monitor: Monitor, *, build: bool = False) -> Launch:
     """A project is always built. With `build`, so is the project that a given program came from."""
-    given = _existing(request.program)
+    given = existing_program(request.program)
     profile = read_profile(given, request.profile) if request.profile else LaunchProfile()
     is_project = given.suffix.lower().endswith("proj")
     cwd = request.cwd or profile.cwd or given.parent
@@ -47,7 +47,7 @@ def prepare_launch(request: LaunchOptions, services: Services, monitor: Monitor,
     return Launch(program, cwd, args, env, request.stop_at_entry, _main_assembly(program, services))
 
 
-def _existing(path: Path) -> Path:
+def existing_program(path: Path) -> Path:
     if is_file(path):
         if path.suffix.lower() in (".sln", ".slnx", ".slnf"):
             raise ToolError(ErrorCode.INVALID_PROGRAM, f"{path} is a solution.", suggestion=_PASS_A_PROGRAM)

@@ -239,8 +239,9 @@ class Run:
         seconds = _TERMINATE_SECONDS if is_launched else _DETACH_SECONDS
         try:
             family = await asyncio.to_thread(self._children) if is_launched else []
+            is_ours = isinstance(self.start, Launch) or self.start.is_ours
             with contextlib.suppress(ToolError):
-                await self.adapter.request("disconnect", seconds, terminateDebuggee=is_launched)
+                await self.adapter.request("disconnect", seconds, terminateDebuggee=is_ours)
             if is_launched:
                 self._kill([*family, *self._launched])
             await self.adapter.close(seconds)

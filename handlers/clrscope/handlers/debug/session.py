@@ -40,6 +40,8 @@ class DebugSession:
         """What `restart` calls, with its `rebuild`."""
         self.on_close: list[Callable[[], Awaitable[None]]] = []
         """Awaited after the process has been released, also when the server ends."""
+        self.catch_up: Callable[[float], Awaitable[None]] | None = None
+        """What `status` calls, with its time in seconds, before it trusts the state that it finds."""
         self.report_extras: Callable[[], Mapping[str, Any]] = dict
         """More keys for each stop report, such as `watch`. The StopReport shape must have them."""
         self.is_closed = False

@@ -23,6 +23,8 @@ class Attach:
     process_id: int
     assembly: Path | None = None
     """The main assembly, if known. The session has started only once the debugger has seen it loaded."""
+    is_ours: bool = False
+    """The session started it by other means, so ending the run ends the process instead of detaching."""
 
 
 Start = Launch | Attach

@@ -1,13 +1,12 @@
 """Handlers of specs/tools/debug_sessions.yaml."""
 
 import asyncio
+import time
 from dataclasses import replace
-from typing import Literal
 
 from clrscope.generated.models.debug_sessions import (
     AttachRequest,
     ContinueRequest,
-    EndedSession,
     LaunchRequest,
     ListSessionsRequest,
     OutputRequest,
@@ -25,7 +24,7 @@ from clrscope.generated.models.debug_sessions import (
     TerminateRequest,
     TerminateSessionRequest,
 )
-from clrscope.generated.models.shared import StopReport
+from clrscope.generated.models.shared import EndedSession, StopReport
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import absolute
 from clrscope.handlers.base.monitor import Monitor
@@ -34,7 +33,12 @@ from clrscope.handlers.debug.processes import find_process
 from clrscope.handlers.debug.sessions import Sessions
 from clrscope.handlers.debug.starts import Attach, Launch
 from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.stop_reports import OUTPUT_CHARS, breakpoint_specs, session_of, stop_report
+from clrscope.handlers.tools.support.stop_reports import (
+    breakpoint_specs,
+    end_session,
+    session_of,
+    stop_report,
+)
 
 
 async def launch(request: LaunchRequest, call: Call) -> StopReport:
@@ -116,7 +120,10 @@ async def pause(request: PauseRequest, call: Call) -> StopReport:
 
 
 async def status(request: StatusRequest, call: Call) -> StopReport:
-    return await stop_report(session_of(call), request.timeout_ms)
+    session, deadline = session_of(call), time.monotonic() + request.timeout_ms / 1000
+    if session.catch_up and request.timeout_ms:
+        await session.catch_up(request.timeout_ms / 1000)
+    return await stop_report(session, max(round((deadline - time.monotonic()) * 1000), 0))
 
 
 async def output(request: OutputRequest, call: Call) -> OutputResult:
@@ -132,19 +139,7 @@ async def output(request: OutputRequest, call: Call) -> OutputResult:
 
 
 async def terminate(request: TerminateRequest | TerminateSessionRequest, call: Call) -> EndedSession:
-    sessions, session = call.services.get(Sessions), session_of(call)
-    outcome: Literal["terminated", "detached", "alreadyExited"] = "terminated"
-    if session.state == "exited":
-        outcome = "alreadyExited"
-    elif session.mode == "attach":
-        outcome = "detached"
-    await sessions.remove(session)
-    return EndedSession(
-        session_id=session.id,
-        outcome=outcome,
-        output="\n".join(session.output.unreported(OUTPUT_CHARS).lines),
-        selected_session_id=sessions.selected.id if sessions.selected else None,
-    )
+    return await end_session(session_of(call), call)
 
 
 terminate_session = terminate

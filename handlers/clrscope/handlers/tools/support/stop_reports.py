@@ -1,6 +1,7 @@
 """What the debugging tools share: sessions, breakpoint arguments and the stop report."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from clrscope.generated.contract import Model
 from clrscope.generated.models.shared import (
@@ -9,6 +10,7 @@ from clrscope.generated.models.shared import (
     BreakpointState,
     DebugFrame,
     DebugVariable,
+    EndedSession,
     SourceLine,
     StopException,
     StopLocation,
@@ -38,6 +40,22 @@ _MAX_LOCATIONS = 20
 
 def session_of(call: Call) -> DebugSession:
     return call.services.get(Sessions).get(call.arguments.get("sessionId"))
+
+
+async def end_session(session: DebugSession, call: Call) -> EndedSession:
+    sessions = call.services.get(Sessions)
+    outcome: Literal["terminated", "detached", "alreadyExited"] = "terminated"
+    if session.state == "exited" and not session.on_close:
+        outcome = "alreadyExited"
+    elif session.mode == "attach":
+        outcome = "detached"
+    await sessions.remove(session)
+    return EndedSession(
+        session_id=session.id,
+        outcome=outcome,
+        output="\n".join(session.output.unreported(OUTPUT_CHARS).lines),
+        selected_session_id=sessions.selected.id if sessions.selected else None,
+    )
 
 
 def breakpoint_spec(request: BreakpointRequest | BreakpointArguments) -> BreakpointSpec:
