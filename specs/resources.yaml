@@ -20,3 +20,12 @@ resources:
         arguments: {assemblyPath: path, typeName: memberId}
       - tool: get_xml_docs_for_member
         arguments: {assemblyPath: path, typeName: memberId, memberName: memberId}
+
+  package:
+    description: The assembly of a cached NuGet package.
+    uriTemplate: "sherlock://nuget/{packageId}/{version}"
+    variables:
+      packageId: {description: The package., complete: package}
+      version: {description: Its version., complete: version}
+    routes:
+      - {tool: find_assembly_by_nuget_package, arguments: {packageId: packageId, version: version}}

@@ -11,7 +11,7 @@ argumentSets:
       assemblyPath:
         type: string
         path: true
-        description: A .dll or .exe, or a framework assembly's name. Give this or assemblyHandle.
+        description: A .dll or .exe, a framework assembly's name, or a cached Package@version. Or give assemblyHandle.
       assemblyHandle: {type: string, description: From open_assembly.}
     errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, PackageNotFound, VersionNotFound]
     adds:

@@ -26,7 +26,11 @@ def main():
             for row in rows:
                 is_miss = row.limit is not None and row.value > row.limit
                 missed += is_miss
-                target = "" if row.limit is None else f"at most {row.limit:.3g}{' (missed)' if is_miss else ''}"
+                target = (
+                    ""
+                    if row.limit is None
+                    else f"at most {round(row.limit, 0 if row.limit >= 100 else 3):g}{' (missed)' if is_miss else ''}"
+                )
                 digits = ".0f" if row.value >= 100 else ".3g"
                 print(f"| {row.measure} | {f'{row.value:{digits}} {row.unit}'.strip()} | {target} |", flush=True)
     return 1 if missed else 0

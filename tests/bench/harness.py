@@ -25,12 +25,12 @@ class Row(NamedTuple):
 class RawServer:
     """A fresh server process that has finished its handshake."""
 
-    def __init__(self, command=CLRSCOPE, cwd=None):
+    def __init__(self, command=CLRSCOPE, cwd=None, protocol="2025-11-25"):
         started = time.perf_counter()
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, cwd=cwd)
         self._ids = itertools.count(1)
         client = {"name": "bench", "version": "1"}
-        self.request("initialize", {"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client})
+        self.request("initialize", {"protocolVersion": protocol, "capabilities": {}, "clientInfo": client})
         self.startup_seconds = time.perf_counter() - started
         self.send({"method": "notifications/initialized"})
 

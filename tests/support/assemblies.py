@@ -5,6 +5,7 @@ from pathlib import Path
 
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.types.scope import Scope
+from tests.support.debian import debian_package
 from tests.support.dotnet import omnisharp_folder, reference_pack, runtime_folder, sdk_folder
 
 ASP_NET = "Microsoft.AspNetCore.App"
@@ -20,6 +21,11 @@ def python_runtime():
 
 def _in(folder, *names):
     return [folder / f"{name}.dll" for name in names]
+
+
+def mono_corlib():
+    """A whole .NET Framework class library."""
+    return debian_package("libmono-corlib4.5-dll") / "usr/lib/mono/4.5/mscorlib.dll"
 
 
 def real_assemblies():

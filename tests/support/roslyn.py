@@ -36,11 +36,11 @@ def compare_with_roslyn(paths):
 def _reference_folders(path):
     """What a compiler would be given: exactly one core library, of the assembly's own framework."""
     scope = open_assembly(path).scope
+    if scope.framework.kind == "appLocal":
+        return [path.parent]
     needs_only_core = {each.name for each in scope.primary.module.references} == {"netstandard"}
     if scope.target.family == FRAMEWORK or needs_only_core:
         return [path.parent, sdk_folder() / "ref"]
-    if scope.framework.kind == "appLocal":
-        return [path.parent]
     return [path.parent, reference_pack(), reference_pack(ASP_NET)]
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.support.assemblies import real_assemblies
+from tests.support.assemblies import mono_corlib, real_assemblies
 from tests.support.roslyn import compare_with_roslyn
 
 # Where we differ on purpose: what Roslyn shows, and what we show instead.
@@ -44,10 +44,19 @@ def test_method_signatures_equal_the_symbol_display(comparison):
     assert len(comparison.different_methods) <= comparison.methods * 0.005
 
 
-def test_every_other_difference_has_a_reason(comparison):
-    unexplained = [
+def unexplained(comparison):
+    return [
         (key, ours, theirs)
         for key, ours, theirs in comparison.different_methods + comparison.different_others
         if rewritten(ours, NATIVE_INTEGERS) != rewritten(theirs, DELIBERATE + NATIVE_INTEGERS)
     ]
-    assert unexplained == []
+
+
+def test_every_other_difference_has_a_reason(comparison):
+    assert unexplained(comparison) == []
+
+
+def test_the_core_library_of_dotnet_framework():
+    comparison = compare_with_roslyn([mono_corlib()])
+    assert comparison.methods > 5_000
+    assert (comparison.unmatched_ids, comparison.different_types, unexplained(comparison)) == ([], [], [])

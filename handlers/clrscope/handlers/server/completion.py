@@ -9,6 +9,7 @@ from clrscope.handlers.base.files import is_folder, list_folder
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.metadata.opening import ASSEMBLY_SUFFIXES
+from clrscope.handlers.projects.nuget_cache import package_ids, package_versions
 from clrscope.handlers.server.arguments import normalise
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.catalogue import Variable, catalogue
@@ -57,6 +58,8 @@ class _Completer:
             "type": self._types,
             "member": self._members,
             "docId": lambda: (key for file in doc_files(self._assembly()) for key in file.entries),
+            "package": package_ids,
+            "version": lambda: package_versions(self._given.get("package", "")),
             "nothing": list,
         }
         return _matching(sources[kind](), typed)

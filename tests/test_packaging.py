@@ -1,0 +1,53 @@
+"""A wheel and a git URL each install into a clean environment, outside the checkout, and work."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from clrscope.handlers.toolchain.conda import install_from_conda_forge
+from tests.support.golden import ROOT
+
+
+def run(*command, cwd):
+    result = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def uv(*arguments, cwd):
+    return run(sys.executable, "-m", "uv", "--native-tls", *arguments, cwd=cwd)
+
+
+def interpreter(version):
+    if version == "{}.{}".format(*sys.version_info):
+        return sys.executable
+    prefix = install_from_conda_forge("python", version)
+    return prefix / "python.exe" if sys.platform == "win32" else prefix / "bin" / "python"
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    uv("build", "--wheel", "--out-dir", folder, ROOT, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+@pytest.fixture
+def git_url():
+    if not (ROOT / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    return f"clrscope @ git+{ROOT.as_uri()}@{run('git', 'rev-parse', 'HEAD', cwd=ROOT).strip()}"
+
+
+@pytest.mark.parametrize("version", ["3.11", "3.13"])
+@pytest.mark.parametrize("source", ["wheel", "git_url"])
+def test_a_clean_install_runs_the_demo_and_invoke(source, version, shop, tmp_path, request):
+    uv("venv", "--python", interpreter(version), "env", cwd=tmp_path)
+    uv("pip", "install", "--python", "env", request.getfixturevalue(source), cwd=tmp_path)
+    clrscope = shutil.which("clrscope", path=tmp_path / "env" / ("Scripts" if sys.platform == "win32" else "bin"))
+    assert "public class PyObject" in run(clrscope, "demo", cwd=tmp_path)
+    call = ["invoke", f"assembly={shop}", "type=Shop.OrderRepository", "method=ToString"]
+    assert json.loads(run(clrscope, "call", *call, cwd=tmp_path))["data"]["returnValue"] == "orders"

@@ -1,0 +1,44 @@
+"""Profiles and the two loaders."""
+
+import json
+
+from tests.support.client import connect
+from tests.support.golden import GOLDEN
+
+INHERITED = json.loads((GOLDEN / "inherited_surface.json").read_text())
+CORE = {name for name, tool in INHERITED.items() if tool["group"] == "core"}
+DEBUG = {name for name, tool in INHERITED.items() if tool["group"] == "debug"} | {"set_variable"}
+
+
+def listed(session):
+    return {tool.name for tool in session.run("list_tools").tools}
+
+
+def test_the_flag_wins_over_the_variables_and_ours_over_sherlocks():
+    variables = {"SHERLOCK_TOOL_PROFILE": "full", "CLRSCOPE_TOOL_PROFILE": "core"}
+    with connect(env=variables) as core, connect("--profile", "debug", env=variables) as debug:
+        assert listed(core) == CORE
+        assert listed(debug) == CORE | DEBUG
+
+
+def test_every_group_loads_at_once(core_server):
+    groups = core_server.data("load_tools")["groups"]
+    names = [group["name"] for group in groups]
+    assert names == ["frameworks", "project", "metadata", "decompile", "config", "legacy", "debug", "diagnose"]
+    core_server.data("load_tools", groups="config")
+    result = core_server.data("load_tools", groups=names)
+    assert result["alreadyLoaded"] == ["config"]
+    expected = {tool for group in groups if group["name"] != "config" for tool in group["tools"]}
+    assert {tool["name"] for tool in result["loaded"]} == expected
+    assert all(group["loaded"] for group in core_server.data("load_tools")["groups"])
+
+
+def test_mistakes(core_server):
+    error = core_server.error("load_tools", "InvalidArgument", groups=["config", "projcet"])
+    assert error["recommendedParams"]["candidates"] == ["project"]
+    core_server.error("invoke_tool", "ToolNotLoaded", name="get_runtime_options")
+    core_server.error("invoke_tool", "InvalidArgument", name="invoke_tool")
+    error = core_server.error("invoke_tool", "ToolNotFound", name="get_type_infos")
+    assert error["recommendedParams"]["candidates"][0] == "get_type_info"
+    error = core_server.error("invoke_tool", "InvalidArgument", name="get_type_info", arguments='{"assemblyPath": "a"}')
+    assert "typeName" in error["message"]
