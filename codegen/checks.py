@@ -23,6 +23,7 @@ def check_spec(spec: Spec) -> None:
         _check_tool(spec, tool)
     server = spec.server
     _require(_tool_names(server.instructions), spec.tools, "tool", server.place / "instructions")
+    _require(server.preload, [area.module for area in spec.areas], "area", server.place / "preload")
     for name, groups in server.profiles.items():
         _require(groups, server.groups, "group", server.place / "profiles" / name)
     for prompt in spec.prompts.values():

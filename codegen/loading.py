@@ -89,7 +89,14 @@ def _server(raw: Raw, place: Place) -> Server:
     profiles = {name: tuple(groups) for name, groups in raw["profiles"].items()}
     instructions = raw["instructions"].strip()
     return Server(
-        place, raw["name"], raw["envelopeVersion"], instructions, raw["groups"], profiles, raw["listTtlSeconds"]
+        place,
+        raw["name"],
+        raw["envelopeVersion"],
+        instructions,
+        raw["groups"],
+        profiles,
+        raw["listTtlSeconds"],
+        tuple(raw["preload"]),
     )
 
 

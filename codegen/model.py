@@ -128,6 +128,7 @@ class Server:
     groups: Mapping[str, str]
     profiles: Mapping[str, tuple[str, ...]]
     list_ttl_seconds: int
+    preload: tuple[str, ...]
 
 
 @dataclass(frozen=True)

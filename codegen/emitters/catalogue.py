@@ -23,6 +23,7 @@ def emit(spec: Spec) -> dict[str, str]:
         "groups": spec.server.groups,
         "profiles": spec.server.profiles,
         "list_ttl_seconds": spec.server.list_ttl_seconds,
+        "preload": spec.server.preload,
         "prompts": {name: _fields(each, "description", "variables", "lines") for name, each in spec.prompts.items()},
         "resources": {
             name: _fields(each, "description", "uri_template", "variables", "routes")

@@ -2,10 +2,12 @@ import argparse
 import importlib
 import os
 import shlex
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import clrscope
 from tests.support.dotnet import dotnet_environment
 
 SUITES = sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py"))
@@ -20,6 +22,9 @@ def main():
     missed = 0
     with tempfile.TemporaryDirectory() as state:
         os.environ.update(dotnet_environment(), CLRSCOPE_STATE_DIR=state)
+        # An installed copy has its bytecode, so compiling must not be timed.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        subprocess.run([sys.executable, "-m", "compileall", "-q", *clrscope.__path__], check=True)
         for suite in options.only or SUITES:
             rows = list(importlib.import_module(f"tests.bench.bench_{suite}").measure(options))
             print(f"\n### {suite}\n\n| Measure | Result | Target |\n| --- | --- | --- |")

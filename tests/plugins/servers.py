@@ -14,6 +14,7 @@ def isolated_environment(tmp_path_factory):
         # Real PDBs name real source hosts, and dotnet restore would ask NuGet's feed for the decompiler.
         patch.setenv("CLRSCOPE_SOURCE_FETCH", "off")
         patch.setenv("CLRSCOPE_DECOMPILER_FEED", str(tmp_path_factory.mktemp("empty-feed")))
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Or each server compiles every module again.
         for name, value in dotnet_environment().items():
             patch.setenv(name, value)
         yield

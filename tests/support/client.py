@@ -58,8 +58,11 @@ def connect(*flags, env=None, cwd=None, **client_options):
     """Starts `clrscope FLAGS` with this process's environment plus `env`."""
     variables = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
     server = StdioServerParameters(command=sys.executable, args=["-m", "clrscope", *flags], env=variables, cwd=cwd)
-    with (
-        start_blocking_portal() as portal,
-        portal.wrap_async_context_manager(Client(server, **client_options)) as client,
-    ):
-        yield Session(portal, client)
+    with start_blocking_portal() as portal:
+        connection = portal.wrap_async_context_manager(Client(server, **client_options))
+        client = connection.__enter__()
+        try:
+            yield Session(portal, client)
+        finally:
+            # Not told of a failed assertion, which it would bury in nested exception groups.
+            connection.__exit__(None, None, None)

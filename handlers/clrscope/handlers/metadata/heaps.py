@@ -1,8 +1,9 @@
 """The string, blob, GUID and user-string heaps (ECMA-335 II.24.2)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from uuid import UUID
 
+from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError, decode_utf8, decode_utf16
 
 
@@ -18,6 +19,21 @@ class Heaps:
         if end < 0:
             raise MalformedError("a name lies outside the string heap")
         return decode_utf8(self.strings[index:end])
+
+    def strings_at(self, indexes: Iterable[int]) -> list[str]:
+        """Several times quicker than `string` for a whole column."""
+        if not self._text:
+            return [self.string(index) for index in indexes]
+        text, find = self._text, self._text.index
+        try:
+            return [text[index : find("\0", index)] for index in indexes]
+        except ValueError:
+            raise MalformedError("a name lies outside the string heap") from None
+
+    @lazy
+    def _text(self) -> str | None:
+        """Offsets into the bytes hold for the text only if all of it is ASCII."""
+        return self.strings.decode("ascii") if self.strings.isascii() else None
 
     def blob(self, index: int) -> bytes:
         reader = BlobReader(self.blobs, index)

@@ -112,8 +112,15 @@ class Module:
     @lazy
     def type_rows(self) -> dict[str, int]:
         """TypeDef rows by full metadata name. Row 1, the holder of global members, is `<Module>`."""
-        rows = self.tables[TableId.TypeDef].rows
-        return {self.type_name(token_of(TableId.TypeDef, row)).full: row for row in reversed(rows)}
+        table = self.tables[TableId.TypeDef]
+        namespaces, names = self.heaps.strings_at(table["Namespace"]), self.heaps.strings_at(table["Name"])
+        full = [f"{namespace}.{name}" if namespace else name for namespace, name in zip(namespaces, names, strict=True)]
+        for row in table.rows:
+            if outer := self._enclosing_types.get(row):
+                # Compilers put a type after the one that encloses it. Anything else takes the slow, checked way.
+                is_known = outer < row and full[outer].count("+") < MAX_NESTING - 1
+                full[row] = f"{full[outer]}+{full[row]}" if is_known else self.type_name(token_of(table.id, row)).full
+        return {full[row]: row for row in reversed(table.rows)}
 
     @lazy
     def forwarders(self) -> dict[str, TypeName]:

@@ -30,6 +30,7 @@ class Table:
         self._is_sorted = is_sorted
         self._kinds = COLUMNS[table_id]
         self._widths = {name: owner.width(kind) for name, kind in self._kinds.items()}
+        self._tag_bits = {name: kind.bits for name, kind in self._kinds.items() if isinstance(kind, Coded)}
         self._row_size = sum(self._widths.values())
         self.end = offset + self._row_size * self.count
         self._columns: dict[str, array[int]] = {}
@@ -69,7 +70,7 @@ class Table:
         """The token in a coded column, or 0 if it is empty."""
         kind = self._kinds[name]
         assert isinstance(kind, Coded)
-        target, tag = divmod(self[name][row], 1 << kind.bits)
+        target, tag = divmod(self[name][row], 1 << self._tag_bits[name])
         if not target:
             return 0
         table = kind.tables[tag] if tag < len(kind.tables) else None
@@ -81,11 +82,11 @@ class Table:
         """The raw cell that stands for `token` in a coded column."""
         kind = self._kinds[name]
         assert isinstance(kind, Coded)
-        return row_of(token) << kind.bits | kind.tables.index(table_of(token))
+        return row_of(token) << self._tag_bits[name] | kind.tables.index(table_of(token))
 
     def children(self, name: str, owner: int) -> Sequence[int]:
         """The rows that belong to `owner`, by the table's key column. It is a token if the column is coded."""
-        cell = self.encode(name, owner) if isinstance(self._kinds[name], Coded) else owner
+        cell = self.encode(name, owner) if name in self._tag_bits else owner
         if not self._is_sorted:
             return self.index(name).get(cell, ())
         column = self[name]

@@ -162,6 +162,8 @@ def substitute(
     signature: TypeSig, type_arguments: Sequence[TypeSig], method_arguments: Sequence[TypeSig] = ()
 ) -> TypeSig:
     """Replaces generic parameters. One with no argument stays as it is."""
+    if isinstance(signature, NamedType) and not signature.arguments:
+        return signature
     if not isinstance(signature, GenericParameter):
         return map_parts(signature, lambda part: substitute(part, type_arguments, method_arguments))
     arguments = method_arguments if signature.of_method else type_arguments

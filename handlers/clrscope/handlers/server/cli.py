@@ -36,11 +36,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    gc.disable()  # Importing makes no garbage, and looking for some costs a seventh of start-up.
+    gc.disable()  # Importing makes no garbage, and looking for some would cost as much as the preloading does.
     import anyio
 
+    from clrscope.handlers.server.dispatch import preload_common_tools
     from clrscope.handlers.server.stdio import serve
 
+    preload_common_tools()
     gc.freeze()
     gc.enable()
     anyio.run(serve, options.profile)

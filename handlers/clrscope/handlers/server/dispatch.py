@@ -31,6 +31,13 @@ def load_binding(tool: ToolSpec) -> Binding:
     return cast(Binding, importlib.import_module(f"clrscope.generated.stubs.{tool.module}").BINDINGS[tool.name])
 
 
+def preload_common_tools() -> None:
+    """Keeps imports out of the likeliest first calls."""
+    for tool in catalogue().tools.values():
+        if tool.module in catalogue().preload:
+            load_binding(tool)
+
+
 class Dispatcher:
     def __init__(self, services: Services) -> None:
         self.services = services

@@ -29,6 +29,11 @@ _REST = 7
 
 def annotate(signature: TypeSig, owner: Entity, nullable_context: int) -> TypeSig:
     """`owner` is the field, parameter or other row that carries the attributes."""
+    if isinstance(signature, NamedType) and not signature.arguments and not owner.attributes:
+        # By far the most usual case, and one that needs no walk.
+        is_nullable = nullable_context == NULLABLE and not signature.is_value_type
+        if not is_nullable and signature.name.full not in _NATIVE_INTEGERS:
+            return signature
     return _Annotator(owner, nullable_context).visit(signature)
 
 

@@ -41,6 +41,7 @@ class Entity:
         self.module: Module = assembly.module
         self.token = token
         self.row = row_of(token)
+        self._table = self.module.tables[table_of(token)]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Entity) and self.token == other.token and self.module is other.module
@@ -52,7 +53,7 @@ class Entity:
         return f"<{type(self).__name__} {self.token:#010x} of {self.module.path.name}>"
 
     def cell(self, column: str) -> int:
-        return self.module.tables[table_of(self.token)][column][self.row]
+        return self._table[column][self.row]
 
     def children(self, table: TableId, column: str) -> list[int]:
         """Rows of a table whose coded key column names this entity."""
@@ -62,11 +63,12 @@ class Entity:
     def attributes(self) -> list[CustomAttribute]:
         return attributes_of(self.module, self.token) if self.row else []
 
+    @lazy
+    def _attributes_by_name(self) -> dict[str, CustomAttribute]:
+        return {attribute.type.name.full: attribute for attribute in reversed(self.attributes)}
+
     def attribute(self, full_name: str) -> CustomAttribute | None:
-        for attribute in self.attributes:
-            if attribute.type.name.full == full_name:
-                return attribute
-        return None
+        return self._attributes_by_name.get(full_name)
 
     def has_attribute(self, full_name: str) -> bool:
-        return self.attribute(full_name) is not None
+        return full_name in self._attributes_by_name

@@ -91,8 +91,8 @@ def _simple_name_index(module: Module) -> dict[str, list[int]]:
     index = defaultdict(list)
     for table_id in (TableId.TypeDef, TableId.ExportedType):
         table = module.tables[table_id]
-        for row, name in zip(table.rows, table["Name"][1:], strict=True):
-            index[module.heaps.string(name).partition("`")[0].lower()].append(token_of(table_id, row))
+        for token, name in enumerate(module.heaps.strings_at(table["Name"][1:]), token_of(table_id, 1)):
+            index[name.partition("`")[0].lower()].append(token)
     return dict(index)
 
 

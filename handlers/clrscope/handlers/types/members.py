@@ -53,7 +53,7 @@ class Member(Entity):
         """This member as a constructed type has it: `Add(int item)` for `List<int>`."""
         return type(self)(self.declaring_type, self.row, arguments) if arguments else self
 
-    @property
+    @lazy
     def type_arguments(self) -> tuple[TypeSig, ...]:
         return self._given_arguments or self.declaring_type.signature.arguments
 
@@ -73,7 +73,7 @@ class Member(Entity):
     def is_static(self) -> bool:
         return bool(self.flags & MemberFlags.STATIC)
 
-    @property
+    @lazy
     def method_arguments(self) -> tuple[TypeSig, ...]:
         return ()
 
@@ -130,7 +130,7 @@ class MethodDef(Member):
     def kind(self) -> MemberKind:
         return MemberKind.CONSTRUCTOR if self.name in (".ctor", ".cctor") else MemberKind.METHOD
 
-    @property
+    @lazy
     def raw_signature(self) -> MethodSignature:
         return self.module.signatures.method(self.cell("Signature"))
 
@@ -143,7 +143,7 @@ class MethodDef(Member):
     def type_parameters(self) -> list[TypeParameter]:
         return type_parameters_of(self) if self.raw_signature.generic_count else []
 
-    @property
+    @lazy
     def method_arguments(self) -> tuple[TypeSig, ...]:
         return tuple(parameter.signature for parameter in self.type_parameters)
 
@@ -266,7 +266,7 @@ class PropertyDef(AccessorOwner):
     def kind(self) -> MemberKind:
         return MemberKind.PROPERTY
 
-    @property
+    @lazy
     def raw_signature(self) -> MethodSignature:
         return self.module.signatures.method(self.cell("Signature"))
 

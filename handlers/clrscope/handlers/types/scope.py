@@ -38,6 +38,7 @@ class Scope:
         self._load = load
         self._by_path: dict[Path, Assembly] = {}
         self._by_name: dict[str, Assembly | None] = {}
+        self._has_file: dict[str, bool] = {}
         self._listings: dict[Path, dict[str, Path]] = {}
         self.primary = self.open(primary)
         self.paths = list(dict.fromkeys([primary, *self._expand(additional)]))
@@ -134,5 +135,7 @@ class Scope:
     def _can_find(self, name: str) -> bool:
         if name.lower() in self._by_name:
             return self._by_name[name.lower()] is not None
-        # Opening every reference would cost more than most answers do.
-        return any((stamp := stamp_of(path)) and stamp.size for path in self.candidates(name))
+        if name not in self._has_file:
+            # Opening every reference would cost more than most answers do.
+            self._has_file[name] = any((stamp := stamp_of(path)) and stamp.size for path in self.candidates(name))
+        return self._has_file[name]

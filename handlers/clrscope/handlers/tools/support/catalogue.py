@@ -77,6 +77,7 @@ class Catalogue:
     profiles: dict[str, list[str]]
     """The groups that each lists at the start. The first is the default."""
     list_ttl_seconds: int
+    preload: list[str]
     prompts: dict[str, PromptSpec]
     resources: dict[str, ResourceSpec]
     errors: dict[str, ErrorSpec]

@@ -10,8 +10,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from filelock import FileLock
-
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import Stamp, stamp_of
 from clrscope.handlers.base.services import Services
@@ -101,6 +99,8 @@ class HandleStore:
             return handles, False
 
     def _save(self) -> None:
+        from filelock import FileLock  # Slow to import, and most calls store no handle.
+
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{self._path}.lock", timeout=_LOCK_SECONDS):
             stored, is_whole = self._read()

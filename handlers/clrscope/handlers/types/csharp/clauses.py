@@ -17,7 +17,7 @@ _VARIANCE = {GenericFlags.COVARIANT: "out ", GenericFlags.CONTRAVARIANT: "in "}
 
 def words(*parts: object) -> str:
     """Joins the parts that are non-empty strings, so that `flag and "word"` can be passed."""
-    return " ".join(part for part in parts if part and isinstance(part, str))
+    return " ".join([part for part in parts if part and isinstance(part, str)])
 
 
 def default_text(parameter: Parameter) -> str | None:

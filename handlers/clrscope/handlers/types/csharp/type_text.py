@@ -107,7 +107,9 @@ def _named_text(signature: NamedType) -> str:
         return "nint" if is_named(signature, "System.IntPtr") else "nuint"
     if keyword := KEYWORDS.get(signature.name.full):
         return keyword
-    if is_named(signature, "System.Nullable`1") and signature.arguments:
+    if not signature.arguments:
+        return identifier(".".join(signature.name.path))
+    if is_named(signature, "System.Nullable`1"):
         return type_text(signature.arguments[0]) + "?"
     if len(elements := tuple_elements(signature)) > 1:
         names = signature.traits.tuple_names or (None,) * len(elements)
