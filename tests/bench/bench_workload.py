@@ -69,8 +69,8 @@ def measure(options):
         peaks.append(ours[2])
         is_il = "analysisDepth" in pair[0]
         label = f"{path.stem}, {tool}{' (IL)' if is_il else ''}"
-        times = f"first {ours[0] * 1e3:.0f} ms against {theirs[0] * 1e3:.0f}; next {ours[1] * 1e3:.1f} against {theirs[1] * 1e3:.1f}"
-        yield Row(label, ours[2], f"MiB; {times}")
+        first, second = (f"{ours[call] * 1000:.1f} against {theirs[call] * 1000:.1f} ms" for call in (0, 1))
+        yield Row(label, ours[2], f"MiB; first {first}; next {second}")
         if is_il and path.stem == "System.Private.CoreLib":
             il_ratio = nexts[-1]
     yield Row("First call, geometric mean", geometric_mean(firsts), "times", 1.0)
