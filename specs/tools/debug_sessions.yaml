@@ -138,9 +138,13 @@ tools:
     kind: debug.stop
     output: StopReport
     examples:
-      - title: A program that is stopped already
+      - title: A program in a loop
         needs: recorded_debugger
-        before: *launched
+        before:
+          - tool: launch
+            arguments: {program: Till/bin/Debug/net10.0/Till.dll, args: [tick], breakpoints: [{file: Program.cs, line: 61}]}
+          - {tool: remove_breakpoint, arguments: {id: 1}}
+          - {tool: continue, arguments: {timeoutMs: 20}}
         arguments: {}
 
   step_over:

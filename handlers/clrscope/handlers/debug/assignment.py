@@ -35,5 +35,6 @@ async def _set(stop: Stop, frame: Frame, target: Node, old: Value, new: Value) -
     try:
         await stop.adapter.request("setExpression", expression=place, value=operand_text(new), frameId=frame.adapter_id)
     except RefusedError as error:
-        given = "null" if new.is_null else f"a value of type {new.type}"
-        raise failure(f"`{target}` ({old.type}) cannot be set to {given}: {error.reason}") from None
+        if new.is_null:
+            raise failure(f"`{target}` cannot be set to null: netcoredbg can do that only for a Nullable.") from None
+        raise failure(f"`{target}` ({old.type}) cannot be set to a value of type {new.type}: {error.reason}") from None

@@ -22,6 +22,8 @@ class Breakpoint:
     hits: int = 0
     """Passes in this run on which the condition held."""
     resolution: Resolution = field(default_factory=Resolution)
+    reported: object = None
+    """What a stop report last said about its binding."""
 
 
 class BoundPlace(NamedTuple):

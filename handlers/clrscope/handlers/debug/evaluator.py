@@ -2,7 +2,9 @@
 
 import asyncio
 import operator
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.debug.dap import RefusedError
@@ -86,7 +88,8 @@ class Evaluator:
         try:
             value = await self._reader.evaluate(text, self._frame.adapter_id)
         except RefusedError as error:
-            raise failure(f"`{node}` cannot be evaluated: {error.reason}") from None
+            advice = " It calls a method only with arguments of exactly its parameters' types." * (node.kind == "call")
+            raise failure(f"`{node}` cannot be evaluated: {error.reason}{advice}") from None
         await check_not_thrown(self._reader, value, node, owner)
         return await self._reader.unwrapped(value)
 
@@ -169,23 +172,28 @@ class Evaluator:
         return await self._ask(f"{owner.expression}.{node.text}", node, owner)
 
     async def _call(self, node: Node) -> Value:
+        call, owner = await self._prepared_call(node)
+        return await self._ask(call, node, owner) if isinstance(call, str) else call
+
+    async def _prepared_call(self, node: Node) -> tuple[Value | str, Value | str | None]:
+        """The text to send, or the result if we know it; and what the method belongs to."""
         callee, *given = node.operands
         if callee.kind == "name" and callee.text == "nameof" and len(given) == 1:
-            return constant(given[0].text)
+            return constant(given[0].text), None
+        if callee.kind == "member" and callee.operands[0].has_call:
+            receiver = f"{await self._unrun(callee.operands[0])}{'?' * callee.is_conditional}"
+            return f"{receiver}.{callee.text}({await self._listed(given)})", None
         owner = await self._receiver(callee) if callee.kind == "member" else await self._delegate(callee)
-        arguments = [await self._argument(each) for each in given]
-        listed = ", ".join(map(operand_text, arguments))
         if owner is None:
-            return await self._ask(f"{callee}({listed})", node, self._own_type())
+            return f"{callee}({await self._listed(given)})", self._own_type()
         name = callee.text if callee.kind == "member" else "Invoke"
-        if owner == "System.String" and name in ("IsNullOrEmpty", "IsNullOrWhiteSpace") and len(arguments) == 1:
-            text = "" if arguments[0].is_null else exact(arguments[0])
-            if isinstance(text, str):
-                return constant(not (text if name == "IsNullOrEmpty" else text.strip()))
-        is_flag_test = name == "HasFlag" and len(arguments) == 1
-        if is_flag_test and isinstance(owner, Value) and (numbers := await self._enum_numbers(owner, arguments[0])):
-            return constant(numbers[1] & numbers[2] == numbers[2])
-        return await self._ask(f"{owner if isinstance(owner, str) else owner.expression}.{name}({listed})", node, owner)
+        if owner == "System.String" and name in ("IsNullOrEmpty", "IsNullOrWhiteSpace") and len(given) == 1:
+            text = await self.text_of(await self.value(given[0]), node)
+            return constant(not (text if name == "IsNullOrEmpty" else text.strip())), owner
+        is_flag_test = name == "HasFlag" and len(given) == 1 and isinstance(owner, Value)
+        if is_flag_test and (numbers := await self._enum_numbers(cast(Value, owner), await self.value(given[0]))):
+            return constant(numbers[1] & numbers[2] == numbers[2]), owner
+        return f"{owner if isinstance(owner, str) else owner.expression}.{name}({await self._listed(given)})", owner
 
     async def _delegate(self, callee: Node) -> Value | None:
         """None if the name is a method's."""
@@ -194,14 +202,19 @@ class Evaluator:
         except _UnknownNameError:
             return None
 
-    async def _argument(self, node: Node) -> Value:
-        """A call is left for netcoredbg to make, since it must be given the text and would make it again."""
-        if node.kind == "call" and all(each.kind in ("name", "literal") for each in node.operands[1:]):
-            callee = node.operands[0]
-            names = {each.name for each in await self._stop.locals(self._frame)}
-            if callee.kind == "member" and str(callee.operands[0]) in names:
-                return Value("", "", "{}", expression=str(node))
-        return await self.value(node)
+    async def _listed(self, arguments: Sequence[Node]) -> str:
+        texts = [await self._unrun(e) if e.kind == "call" else operand_text(await self.value(e)) for e in arguments]
+        return ", ".join(texts)
+
+    async def _unrun(self, node: Node) -> str:
+        """Text with its calls still to be made. An object can be handed back only as text, which would repeat them."""
+        if not node.has_call:
+            return operand_text(await self.value(node))
+        if node.kind == "call":
+            call, _ = await self._prepared_call(node)
+            return call if isinstance(call, str) else operand_text(call)
+        rest = f".{node.text}" if node.kind == "member" else f"[{await self._listed(node.operands[1:])}]"
+        return f"{await self._unrun(node.operands[0])}{'?' * node.is_conditional}{rest}"
 
     async def _index(self, node: Node) -> Value:
         owner = await self._receiver(node)
@@ -216,6 +229,8 @@ class Evaluator:
             if isinstance(text, str):
                 unit = text.encode("utf-16-le", "surrogatepass")[2 * position : 2 * position + 2]
                 return constant(chr(int.from_bytes(unit, "little")), "char")
+            (element,) = await self._reader.elements(owner, position, 1)
+            return await self._reader.unwrapped(replace(element, expression=f"{owner.expression}[{position}]"))
         return await self._ask(f"{owner.expression}[{', '.join(map(operand_text, indexes))}]", node, owner)
 
     async def _binary(self, node: Node) -> Value:
@@ -256,13 +271,9 @@ class Evaluator:
         try:
             return await self._apply(node, left, right)
         except ToolError:
-            if not (is_equality and left.is_object and right.is_object):
-                raise
-        # The type has no == of its own.
-        lineage = (await self._reader.layout(left)).lineage
-        method = "Equals" if lineage and lineage[0].is_value_type else "ReferenceEquals"
-        same = await self._ask(f"System.Object.{method}({left.expression}, {right.expression})", node)
-        return constant(exact(same) == (node.text == "=="))
+            if is_equality and left.is_object and right.is_object:
+                raise failure(f"netcoredbg cannot compare references, as `{node}` does. Compare a member.") from None
+            raise
 
     async def text_of(self, value: Value, node: Node) -> str:
         """What `ToString` gives."""

@@ -46,10 +46,13 @@ class Node:
     is_conditional: bool = False
     """`?.` or `?[`."""
 
+    @property
+    def has_call(self) -> bool:
+        """Whether it is a call, or a member or element of what one gives."""
+        return self.kind == "call" or (self.kind in ("member", "index") and self.operands[0].has_call)
+
     def __str__(self) -> str:
-        parts = [
-            f"({each})" if each.kind in ("unary", "binary", "conditional") else str(each) for each in self.operands
-        ]
+        parts = [f"({each})" if each.kind in _OPERATIONS else str(each) for each in self.operands]
         mark = "?" if self.is_conditional else ""
         match self.kind:
             case "member":

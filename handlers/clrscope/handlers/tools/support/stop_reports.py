@@ -136,12 +136,23 @@ async def stop_report(session: DebugSession, timeout_ms: int | None = 0, *, expe
                 report.state = session.state
     if run and run.problem:
         report.notes = [*(report.notes or ()), run.problem]
-    states = map(breakpoint_state, await session.breakpoint_statuses())
-    notable = [each for each in states if each.message or each.requested_line]
+    notable = _notable(await session.breakpoint_statuses(), is_stopped=report.state == "stopped")
     report.breakpoints = notable[: fitting(notable, _BREAKPOINTS_CHARS)] or None
     lines, omitted = session.output.unreported(OUTPUT_CHARS)
     report.output, report.output_omitted_lines = "\n".join(lines), omitted or None
     return report
+
+
+def _notable(statuses: Sequence[BreakpointStatus], *, is_stopped: bool) -> list[BreakpointState]:
+    """News is told once. A problem is repeated whenever it may be the reason that nothing stopped."""
+    notable = []
+    for status in statuses:
+        state = breakpoint_state(status)
+        news = (state.message, state.requested_line and state.line)
+        if (any(news) and news != status.breakpoint.reported) or (state.message and not is_stopped):
+            notable.append(state)
+        status.breakpoint.reported = news
+    return notable
 
 
 async def _describe_stop(report: StopReport, run: Run, stop: Stop) -> None:

@@ -1,0 +1,119 @@
+"""Stands in for netcoredbg, to record a conversation with the real one or to replay it.
+
+Run as `dap_tape.py SETTINGS`, where the JSON file has `runs` (a folder), `paths` (placeholders and what they stand
+for) and either `adapter` (record) or `tape` (replay). A tape has one message per line, after a `{"run": n}` line for
+each adapter process of the conversation.
+"""
+
+import itertools
+import json
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+
+def read_frame(stream):
+    length = None
+    while (line := stream.readline()).strip():
+        length = int(line.partition(b":")[2])
+    return None if length is None else stream.read(length)
+
+
+def write_frame(stream, content):
+    stream.write(b"Content-Length: %d\r\n\r\n%s" % (len(content), content))
+    stream.flush()
+
+
+def read_runs(text):
+    runs = []
+    for message in map(json.loads, text.splitlines()):
+        if "run" in message:
+            runs.append([])
+        else:
+            runs[-1].append(message)
+    return runs
+
+
+def _claim_run(folder):
+    number = 0
+    while True:
+        try:
+            return number, (folder / f"{number:03}.jsonl").open("x", encoding="utf-8", buffering=1)
+        except FileExistsError:
+            number += 1
+
+
+def _record(settings, number, log):
+    adapter = subprocess.Popen(
+        [settings["adapter"], "--interpreter=vscode"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    )
+    lock = threading.Lock()
+    log.write(json.dumps({"run": number}) + "\n")
+
+    def copy(source, target):
+        while (content := read_frame(source)) is not None:
+            line = json.dumps(json.loads(content.decode("utf-8", "surrogateescape")), separators=(",", ":"))
+            for placeholder, path in settings["paths"].items():
+                line = line.replace(json.dumps(path)[1:-1], placeholder)
+            with lock:
+                log.write(line + "\n")
+            write_frame(target, content)
+        target.close()
+
+    threading.Thread(target=copy, args=(sys.stdin.buffer, adapter.stdin), daemon=True).start()
+    copy(adapter.stdout, sys.stdout.buffer)
+    os._exit(0)
+
+
+def _essence(request):
+    """Without the id of a process that only exists now."""
+    return request["command"], {**request["arguments"], "processId": None}
+
+
+def _replay(settings, number):
+    text = Path(settings["tape"]).read_text(encoding="utf-8")
+    for placeholder, path in settings["paths"].items():
+        text = text.replace(placeholder, json.dumps(path)[1:-1])
+    runs = read_runs(text)
+    remaining = runs[number % len(runs)]
+    numbers = {}
+    while (content := read_frame(sys.stdin.buffer)) is not None:
+        request = json.loads(content)
+        recorded = [index for index, each in enumerate(remaining) if each["type"] == "request"]
+        index = next((index for index in recorded if _essence(remaining[index]) == _essence(request)), None)
+        if index is None:
+            refusal = "This request is not on the tape. Run pytest --record-debugger"
+            answers = [{"type": "response", "request_seq": request["seq"], "success": False, "message": refusal}]
+        else:
+            numbers[remaining[index]["seq"]] = request["seq"]
+            remaining = remaining[index + 1 :]
+            answers = [
+                {**each, "request_seq": numbers.get(each["request_seq"], 0)} if "request_seq" in each else each
+                for each in itertools.takewhile(lambda each: each["type"] != "request", remaining)
+            ]
+        for answer in answers:
+            write_frame(sys.stdout.buffer, json.dumps(answer, ensure_ascii=False).encode("utf-8", "surrogateescape"))
+
+
+def stand_in(folder, paths, **mode):
+    """An executable for CLRSCOPE_NETCOREDBG. `mode` is `adapter=` or `tape=`. Runs are written to `folder`/runs."""
+    (folder / "runs").mkdir()
+    settings = folder / "settings.json"
+    settings.write_text(json.dumps({"runs": folder / "runs", "paths": paths, **mode}, default=os.fspath))
+    command = f'"{sys.executable}" -I "{__file__}" "{settings}"'
+    script = folder / ("netcoredbg.cmd" if sys.platform == "win32" else "netcoredbg")
+    script.write_text(f"@{command}\n" if sys.platform == "win32" else f"#!/bin/sh\nexec {command}\n")
+    script.chmod(0o755)
+    return script
+
+
+def recorded_text(folder):
+    return "".join(path.read_text(encoding="utf-8") for path in sorted(folder.glob("runs/*.jsonl")))
+
+
+if __name__ == "__main__":
+    chosen = json.loads(Path(sys.argv[1]).read_text())
+    run, file = _claim_run(Path(chosen["runs"]))
+    _record(chosen, run, file) if "adapter" in chosen else _replay(chosen, run)

@@ -1,0 +1,60 @@
+"""The fixture that the debugging tests stop in, and its lines by the names in their comments."""
+
+import subprocess
+from contextlib import contextmanager
+
+import psutil
+
+from tests.support.builds import source_folder
+from tests.support.dotnet import EXECUTABLE, dotnet_root
+
+PATIENT = 60_000
+"""A timeoutMs that a loaded machine will not reach."""
+
+
+def at(marker, fixture="Till", **options):
+    """The breakpoint argument for the line that ends in `// @marker`."""
+    for path in source_folder(fixture).glob("*.cs"):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            if line.endswith(f"// @{marker}"):
+                return {"file": path.name, "line": number, **options}
+    raise LookupError(marker)
+
+
+def values(report):
+    return {each["name"]: each["value"] for each in report.get("locals") or report["variables"]}
+
+
+def assert_stopped_at(report, marker, fixture="Till"):
+    wanted = at(marker, fixture)
+    assert report["state"] == "stopped", report
+    assert report["location"]["file"].endswith(wanted["file"]), report
+    assert report["location"]["line"] == wanted["line"], report
+
+
+def assert_gone(processes):
+    for process in processes:
+        for _ in range(600):
+            try:
+                if process.status() == psutil.STATUS_ZOMBIE:  # Ended, and waiting for a parent to notice.
+                    break
+                process.wait(0.1)
+                break
+            except psutil.TimeoutExpired:
+                continue
+            except psutil.NoSuchProcess:
+                break
+        else:
+            raise AssertionError(f"{process} is still running")
+
+
+@contextmanager
+def ticking(dll, environment):
+    """The program outside any debugger, printing a number every 50 ms."""
+    command = [dotnet_root() / EXECUTABLE, dll, "tick"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env={**environment, "TILL_PRINT": "1"}) as process:
+        try:
+            assert process.stdout.readline().strip() == b"0"
+            yield process
+        finally:
+            process.kill()
