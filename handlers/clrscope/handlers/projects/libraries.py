@@ -20,6 +20,8 @@ class ResolvedLibrary(NamedTuple):
     compile: list[str]
     """Relative to the package's folder, without placeholders."""
     runtime: list[str]
+    runtime_by_platform: dict[str, list[str]]
+    """By runtime identifier, the assemblies that take the place of `runtime` there."""
 
     def files(self, relative: list[str], roots: list[Path]) -> list[Path]:
         """A package's files in the first cache that has them, or where they would be in the first cache."""
@@ -43,6 +45,7 @@ def read_libraries(document: dict[str, Any], target: str) -> list[ResolvedLibrar
                 {each: str(needed) for each, needed in object_at(entry, "dependencies").items()},
                 _assemblies(entry, "compile"),
                 _assemblies(entry, "runtime"),
+                _platform_assemblies(entry),
             )
         )
     return libraries
@@ -50,3 +53,11 @@ def read_libraries(document: dict[str, Any], target: str) -> list[ResolvedLibrar
 
 def _assemblies(entry: Any, kind: str) -> list[str]:
     return [name for name in object_at(entry, kind) if not name.endswith(PLACEHOLDER)]
+
+
+def _platform_assemblies(entry: Any) -> dict[str, list[str]]:
+    by_platform: dict[str, list[str]] = {}
+    for name, asset in object_at(entry, "runtimeTargets").items():
+        if text_at(asset, "assetType") == "runtime" and (rid := text_at(asset, "rid")):
+            by_platform.setdefault(rid, []).extend([] if name.endswith(PLACEHOLDER) else [name])
+    return by_platform
