@@ -1,14 +1,13 @@
 """Sorts the sites that a search finds under the members that the user wrote."""
 
 from collections.abc import Collection, Iterator
-from itertools import groupby
-from operator import attrgetter
 
 from clrscope.handlers.analysis.made_names import is_moved_name, is_scaffolding
 from clrscope.handlers.analysis.searching import Search, is_user_type
-from clrscope.handlers.analysis.sites import Site, sites_of_tokens, unreadable_bodies
-from clrscope.handlers.analysis.user_code import is_boilerplate, is_moved_code, user_method
+from clrscope.handlers.analysis.sites import Site, unreadable_bodies
+from clrscope.handlers.analysis.user_code import is_boilerplate, is_moved_code, named_authors, user_method
 from clrscope.handlers.metadata.blobs import MalformedError
+from clrscope.handlers.metadata.operands import all_operands
 from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.metadata.typesigs import NamedType
 from clrscope.handlers.types.assembly import Assembly
@@ -23,27 +22,24 @@ def sites_by_author(
     """For each body that uses a token, the user's method and the sites. Call `search.admit` on those that count."""
     if not tokens:
         return
-    for row, sites in groupby(sites_of_tokens(assembly, tokens), attrgetter("method_row")):
+    for row, uses in assembly.module.derived(all_operands).find_by_method(tokens):
         search.monitor.check()
         try:
             method = assembly.method_at(row)
-            if _lies_in_hidden_code(search, method) or is_boilerplate(method):
+            if (search.has_hidden and _is_surely_hidden(search, method)) or is_boilerplate(method):
                 continue
             author = user_method(method)
             if not search.can_skip(author) and (is_user_type(author.declaring_type) or is_moved_code(author)):
-                yield author, list(sites)
+                yield author, [Site(assembly, *use) for use in uses]
         except MalformedError as error:
             search.note_damage(assembly, error, token_of(TableId.MethodDef, row))
     search.unreadable += unreadable_bodies(assembly)
 
 
-def _lies_in_hidden_code(search: Search, method: MethodDef) -> bool:
-    """Spares finding the author, which can mean reading many bodies."""
-    if not search.has_hidden:
-        return False
-    owner = method.declaring_type
-    is_part = is_moved_name(method.name) or is_scaffolding(owner.name.path[-1])
-    return not is_part and not search.is_shown(method)
+def _is_surely_hidden(search: Search, method: MethodDef) -> bool:
+    """Spares finding the author, which can mean reading the bodies of many overloads."""
+    candidates = named_authors(method)[1] if is_moved_code(method) else [method]
+    return bool(candidates) and not any(map(search.is_shown, candidates))
 
 
 def is_plumbing(reference: MemberReference) -> bool:

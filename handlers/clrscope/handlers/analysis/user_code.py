@@ -79,27 +79,33 @@ def _owner_rows(_: Module) -> dict[int, int]:
     return {}
 
 
-def _claims(_: Module) -> dict[object, dict[int, int]]:
+def _claims(_: Module) -> dict[int, dict[int, int]]:
     return {}
 
 
-def _find_owner(part: MethodDef) -> MethodDef:
+def named_authors(part: MethodDef) -> tuple[TypeDef, list[MethodDef]]:
+    """The user's type around some moved code, and those of its methods that the code is named after, if any."""
     host = part.declaring_type
     while host.enclosing and is_scaffolding(host.name.path[-1]):
         host = host.enclosing
     hint = _OWNER_IN_NAME.match(part.name) or _OWNER_IN_NAME.match(part.declaring_type.name.path[-1])
     # In a type's name, the dots of an explicit implementation become dashes.
     named = (methods_named(host, hint[1]) or methods_named(host, hint[1].replace("-", "."))) if hint else []
+    return host, named
+
+
+def _find_owner(part: MethodDef) -> MethodDef:
+    host, named = named_authors(part)
     if len(named) == 1:
         return named[0]
-    owner = _claimed(part, (host.row, hint and hint[1]), named or host.methods)
+    owner = _claimed(part, named[0].token if named else host.token, named or host.methods)
     if owner is None and "@" in part.name + part.declaring_type.name.path[-1]:
         # F# may put a closure far from its user, such as in the startup class of the file.
-        owner = _claimed(part, None, (method for each in part.assembly.types for method in each.methods))
+        owner = _claimed(part, 0, (method for each in part.assembly.types for method in each.methods))
     return owner or part
 
 
-def _claimed(part: MethodDef, key: object, candidates: Iterable[MethodDef]) -> MethodDef | None:
+def _claimed(part: MethodDef, key: int, candidates: Iterable[MethodDef]) -> MethodDef | None:
     """The first candidate whose code leads to `part`. `key` stands for the candidates in the cache."""
     claims = part.module.derived(_claims)
     if key not in claims:

@@ -5,7 +5,8 @@ import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
-from itertools import compress
+from functools import partial
+from itertools import compress, groupby
 from typing import NamedTuple
 
 from clrscope.handlers.metadata.blobs import MalformedError
@@ -13,7 +14,7 @@ from clrscope.handlers.metadata.bodies import code_span, offset_label, read_regi
 from clrscope.handlers.metadata.flags import MethodImplFlags
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.opcodes import OPCODES, TWO_BYTE_PREFIX, Flow, OpCode, Operand
-from clrscope.handlers.metadata.schema import TableId, row_of, table_of
+from clrscope.handlers.metadata.schema import TableId
 
 USER_STRING = 0x70
 """In a token, where a table would be."""
@@ -103,6 +104,7 @@ class Operands:
     def _read_code(self, code: bytes) -> None:
         """The hot loop of every IL search."""
         steps, position, size = _STEPS, 0, len(code)
+        tokens, places = self._tokens, self._places
         try:
             while position < size:
                 step = steps[code[position]]
@@ -114,8 +116,8 @@ class Operands:
                     position += 1
                     step = _PREFIXED_STEPS[code[position]]
                 if step == _TOKEN:
-                    self._tokens.append(_read_word(code, position + 1)[0])
-                    self._places.append(offset << 8 | code[position])
+                    tokens.append(_read_word(code, position + 1)[0])
+                    places.append(offset << 8 | code[position])
                     step = 5
                 elif step == _SWITCH:
                     step = 5 + 4 * _read_word(code, position + 1)[0]
@@ -137,11 +139,17 @@ class Operands:
 
     def _check_tokens(self, module: Module) -> None:
         limits = {int(table): module.tables.count(table) for table in _OPERAND_TABLES}
-        limits[USER_STRING] = len(module.heaps.user_strings) - 1
-        invalid = {token for token in self.tokens if not 0 < row_of(token) <= limits.get(table_of(token), 0)}
+        limits[USER_STRING] = max(len(module.heaps.user_strings) - 1, 0)
+        ordered = sorted(self.tokens)
+        invalid: list[int] = []
+        start = 0
+        for table, count in limits.items():  # Those that lie between the valid runs of two tables.
+            invalid += ordered[start : bisect_right(ordered, table << 24)]
+            start = bisect_right(ordered, table << 24 | min(count, 0xFFFFFF))
+        invalid += ordered[start:]
         for use in self.find(invalid):
             self.unreadable.setdefault(use.method_row, f"{offset_label(use.offset)} holds an invalid token")
-        self.tokens -= invalid
+        self.tokens = self.tokens.difference(invalid) if invalid else self.tokens
 
     def _use(self, index: int) -> TokenUse:
         offset, byte = divmod(self._places[index], 256)
@@ -158,12 +166,18 @@ class Operands:
 
     def find(self, tokens: Collection[int]) -> list[TokenUse]:
         """In the order of the methods, then of their instructions. Catch clauses come last in a method."""
+        return [self._use(index) for index in self._indexes(tokens)]
+
+    def find_by_method(self, tokens: Collection[int]) -> Iterator[tuple[int, Iterator[TokenUse]]]:
+        """As `find`, by MethodDef row. The uses of a method that is passed over cost nothing."""
+        for position, indexes in groupby(self._indexes(tokens), partial(bisect_right, self._ends)):
+            yield self._rows[position], map(self._use, indexes)
+
+    def _indexes(self, tokens: Collection[int]) -> list[int]:
         wanted = self.tokens.intersection(tokens)
         if len(wanted) > _FEW_TOKENS:
-            indexes = list(compress(range(len(self._tokens)), map(wanted.__contains__, self._tokens)))
-        else:
-            indexes = sorted(index for token in wanted for index in self._indexes_of(token))
-        return [self._use(index) for index in indexes]
+            return list(compress(range(len(self._tokens)), map(wanted.__contains__, self._tokens)))
+        return sorted(index for token in wanted for index in self._indexes_of(token))
 
     def _indexes_of(self, token: int) -> Iterator[int]:
         needle = token.to_bytes(4, sys.byteorder)

@@ -1,5 +1,6 @@
 """Follows the member tokens in IL to definitions, across assemblies, by the runtime's rules."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from clrscope.handlers.base.lazy import lazy
@@ -9,6 +10,7 @@ from clrscope.handlers.metadata.cross_references import (
     with_instantiations,
     without_instantiation,
 )
+from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of
 from clrscope.handlers.metadata.typesigs import (
     FunctionPointerType,
@@ -105,12 +107,20 @@ class MemberReference:
         return None
 
 
+def _method_rows_by_type(_: Module) -> dict[int, dict[str, list[int]]]:
+    return {}
+
+
 def methods_named(owner: TypeDef, name: str) -> list[MethodDef]:
     """Without making a view of every other method."""
-    module, wanted = owner.module, name.encode("utf-8", "surrogatepass") + b"\0"
-    names, heap = module.tables[TableId.MethodDef]["Name"], module.heaps.strings
-    rows = module.member_rows(TableId.MethodDef, owner.row)
-    return [MethodDef(owner, row) for row in rows if heap.startswith(wanted, names[row])]
+    module = owner.module
+    by_type = module.derived(_method_rows_by_type)
+    if owner.row not in by_type:
+        names, by_name = module.tables[TableId.MethodDef]["Name"], defaultdict(list)
+        for row in module.member_rows(TableId.MethodDef, owner.row):
+            by_name[module.heaps.string(names[row])].append(row)
+        by_type[owner.row] = dict(by_name)
+    return [MethodDef(owner, row) for row in by_type[owner.row].get(name, ())]
 
 
 def is_same_type(left: TypeSig, right: TypeSig) -> bool:

@@ -5,6 +5,7 @@ from typing import TypedDict, TypeVar
 
 from clrscope.handlers.analysis.searching import Holder, Search, type_holding
 from clrscope.handlers.metadata.pdb import SequencePoint
+from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.targets import report_unreadable, scan
 from clrscope.handlers.tools.support.type_shapes import name_of
@@ -82,7 +83,7 @@ def hidden_note(search: Search) -> str | None:
 def no_bodies_note(assembly: Assembly) -> str | None:
     if assembly.is_reference_assembly:
         return f"{assembly.path.name} is a reference assembly, which holds no code. Use the one in bin, lib or shared."
-    if not assembly.types and assembly.module.forwarders:
+    if assembly.module.tables.count(TableId.TypeDef) <= 1 and assembly.module.forwarders:
         return f"{assembly.path.name} is a facade, which holds no code. get_types_from_assembly says where it forwards."
     return None
 
