@@ -39,12 +39,6 @@ shapes:
     properties:
       signature: string
 
-  SourceLines:
-    description: Lines of the original file, from 1, both included.
-    properties:
-      start: integer
-      end: integer
-
   SourceOverload:
     properties:
       signature: string

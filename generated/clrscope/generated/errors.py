@@ -35,6 +35,7 @@ class ErrorCode(StrEnum):
     LIMIT_EXCEEDED = "LimitExceeded"
     MEMBER_NOT_FOUND = "MemberNotFound"
     METHOD_NOT_FOUND = "MethodNotFound"
+    NO_STACK_TRACE = "NoStackTrace"
     NOT_STOPPED = "NotStopped"
     OVERLOAD_NOT_FOUND = "OverloadNotFound"
     PACKAGE_NOT_FOUND = "PackageNotFound"

@@ -434,6 +434,15 @@ class MemberHit(Model):
     member_name: Annotated[str, Field(alias="memberName")]
 
 
+class SourceLines(Model):
+    """
+    Lines of the original file, from 1, both included.
+    """
+
+    start: int
+    end: int
+
+
 class LineArguments(Model):
     max_lines: Annotated[int, Field(alias="maxLines", ge=1, le=5000)] = 400
     continuation_token: Annotated[str | None, Field(alias="continuationToken")] = None

@@ -14,6 +14,7 @@ from .shared import (
     MoreAssembliesArguments,
     Noted,
     OverloadArguments,
+    SourceLines,
     TextPage,
     TypeArguments,
 )
@@ -30,15 +31,6 @@ class MemberCodeArguments(CodeArguments, OverloadArguments):
 
 class DecompiledOverload(Model):
     signature: str
-
-
-class SourceLines(Model):
-    """
-    Lines of the original file, from 1, both included.
-    """
-
-    start: int
-    end: int
 
 
 class SourceOverload(Model):

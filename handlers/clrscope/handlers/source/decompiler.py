@@ -149,13 +149,13 @@ def _tokens(target: TypeDef | Member) -> list[int]:
 
 
 def _initialisers(target: TypeDef | Member) -> list[int]:
-    """The constructors that may hold the initial value of a field, or of a property or event with one behind it."""
+    """What ILSpy needs in order to show the initial value of a field, an auto-property or an event."""
     if isinstance(target, TypeDef | MethodDef):
         return []
     owner = target.declaring_type
-    if not any(field.name in (target.name, f"<{target.name}>k__BackingField") for field in owner.fields):
-        return []
-    return [method.token for method in owner.methods if method.name == (".cctor" if target.is_static else ".ctor")]
+    storage = [field for field in owner.fields if field.name in (target.name, f"<{target.name}>k__BackingField")]
+    constructors = [method for method in owner.methods if method.name == (".cctor" if target.is_static else ".ctor")]
+    return [each.token for each in (*storage, *constructors) if each != target] if storage else []
 
 
 def _local_names(target: TypeDef | Member) -> Iterator[tuple[int, dict[int, str]]]:

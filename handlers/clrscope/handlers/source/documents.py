@@ -30,6 +30,11 @@ class SourceFile(NamedTuple):
     url: str | None = None
     local_path: Path | None = None
 
+    @property
+    def path(self) -> str:
+        """Where it is on this machine, else where the compiler saw it."""
+        return str(self.local_path or self.document.path)
+
 
 class NoSourceError(Exception):
     """The text is one or more sentences that say why."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from clrscope.generated.models.shared import TypeArguments
+from clrscope.generated.models.shared import SourceLines, TypeArguments
 from clrscope.generated.models.source import (
     DecompiledOverload,
     DecompileMemberRequest,
@@ -11,7 +11,6 @@ from clrscope.generated.models.source import (
     DecompileTypeResult,
     GetMemberSourceRequest,
     GetMemberSourceResult,
-    SourceLines,
     SourceOverload,
 )
 from clrscope.handlers.base.errors import ErrorCode, ToolError
@@ -90,7 +89,7 @@ def _overload(member: Member, cut: Cut | None) -> SourceOverload:
     return SourceOverload(
         signature=signature,
         origin=cut.file.origin,
-        document=str(cut.file.local_path or cut.file.document.path),
+        document=cut.file.path,
         url=cut.file.url,
         lines=SourceLines(start=cut.first_line, end=cut.last_line),
     )

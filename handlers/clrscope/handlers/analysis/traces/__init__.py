@@ -1,0 +1,1 @@
+"""Stack traces as people paste them, tied back to methods and source."""
