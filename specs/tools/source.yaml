@@ -12,10 +12,12 @@ errors:
     suggestion: >
       Run `clrscope setup`, or `dotnet tool install -g ilspycmd --version 9.1.0.7988`, or set CLRSCOPE_DECOMPILER to an
       ICSharpCode.Decompiler.dll. get_method_il needs neither the engine nor .NET.
+    alternativeTools: [get_method_il]
   DecompilationFailed:
     fault: unusable
     description: ILSpy refused the code, crashed or ran out of time.
     suggestion: Ask for one member at a time, or read the IL with get_method_il.
+    alternativeTools: [get_method_il]
   TypeForwarded:
     fault: missing
     description: The assembly only forwards the type, so it has none of its code.

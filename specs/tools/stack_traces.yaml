@@ -45,7 +45,7 @@ shapes:
         items: integer
         optional: true
         description: With no line in the trace, the lines that call a method named like the frame above.
-      lines: {type: SourceLines, optional: true, description: The whole member's.}
+      lines: {type: SourceLines, optional: true, description: "The whole member's, or those around a field's initialiser."}
       source: {type: FrameSource, optional: true}
       note: {type: string, optional: true}
 

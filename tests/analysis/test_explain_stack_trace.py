@@ -99,6 +99,11 @@ def test_inner_and_aggregate_exceptions_keep_their_own_frames(explain):
     ]
 
 
+def test_a_field_initialiser_is_shown_for_the_constructor_that_runs_it(explain):
+    frame = user_frames(explain(crash("initialiser")))[1]
+    assert (frame["memberName"], frame["line"], frame["statement"]) == (".cctor", *marked("initialiser")[1:])
+
+
 def test_a_message_of_two_lines_is_not_taken_for_a_frame(explain):
     assert explain(crash("async"))["exceptions"][0]["message"] == "No order 5.\nLook at Orders.Find(id) instead."
 

@@ -57,6 +57,8 @@ def test_parameter_types_pick_one_overload(decompile):
         ("Bodies", "Lazily", "yield return Local();"),
         ("Bodies", "Greeting", 'public static readonly string Greeting = "hello";'),
         ("Bodies", "Items", "public List<int> Items { get; } = new List<int>(5);"),
+        ("Bodies", "get_Items", "public List<int> Items { get; }"),
+        ("Bodies", "first", "private int first = 1;"),
         ("Bodies", "Opened", "public event Action? Opened;"),
         ("Bodies", ".cctor", '"hello"'),
         ("Extensions", "IsBlank", "text.Trim().Length == 0"),
@@ -64,7 +66,15 @@ def test_parameter_types_pick_one_overload(decompile):
     ],
 )
 def test_kinds_of_member(decompile, type_name, member, expected):
-    assert expected in decompile(built_dll("Cuts"), type_name, member)["source"]
+    source = decompile(built_dll("Cuts"), type_name, member)["source"]
+    assert expected in source
+    assert "int second" not in source
+
+
+def test_an_extension_blocks_members_appear_once_with_their_code(decompiling_server):
+    source = decompiling_server.data("decompile_type", assemblyPath=built_dll("Cuts"), typeName="Extensions")["source"]
+    assert "return text + text;" in source
+    assert "throw null" not in source
 
 
 def test_a_later_page_needs_no_worker():

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     DEBUG_VARIABLES = "debug.variables"
     DECOMPILE_MEMBER = "decompile.member"
     DECOMPILE_TYPE = "decompile.type"
+    DIAGNOSE_STACK_TRACE = "diagnose.stackTrace"
     FRAMEWORKPATTERNS_EFENTITIES = "frameworkpatterns.efentities"
     FRAMEWORKPATTERNS_ENDPOINTS = "frameworkpatterns.endpoints"
     FRAMEWORKPATTERNS_HANDLERS = "frameworkpatterns.handlers"

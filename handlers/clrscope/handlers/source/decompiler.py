@@ -24,6 +24,7 @@ from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import block_of, implementation_of, owner_of
 from clrscope.handlers.types.members import AccessorOwner, Member, MethodDef
 from clrscope.handlers.types.scope import Scope
+from clrscope.handlers.types.surface import is_listed
 
 _START_SECONDS = 60
 _DEFAULT_SECONDS = 120
@@ -48,6 +49,8 @@ class Decompiler:
 
     def decompile(self, target: TypeDef | Member, monitor: Monitor) -> str:
         """Blocks, and fetches the engine if this is its first use."""
+        if isinstance(target, MethodDef):
+            target = target.accessor_of or target  # Alone, an accessor comes out with no head.
         while not self._turn.acquire(timeout=0.05):
             monitor.check()
         try:
@@ -149,13 +152,15 @@ def _tokens(target: TypeDef | Member) -> list[int]:
 
 
 def _initialisers(target: TypeDef | Member) -> list[int]:
-    """What ILSpy needs in order to show the initial value of a field, an auto-property or an event."""
+    """To show one initial value, ILSpy needs the constructors and every other member that they initialise."""
     if isinstance(target, TypeDef | MethodDef):
         return []
     owner = target.declaring_type
-    storage = [field for field in owner.fields if field.name in (target.name, f"<{target.name}>k__BackingField")]
+    fields = {field.name for field in owner.fields if field.is_static == target.is_static and not field.constant}
+    members: list[Member] = [*owner.fields, *owner.properties, *owner.events]
+    stored = [each for each in members if is_listed(each) and {each.name, f"<{each.name}>k__BackingField"} & fields]
     constructors = [method for method in owner.methods if method.name == (".cctor" if target.is_static else ".ctor")]
-    return [each.token for each in (*storage, *constructors) if each != target] if storage else []
+    return [each.token for each in (*stored, *constructors) if each != target] if target in stored else []
 
 
 def _local_names(target: TypeDef | Member) -> Iterator[tuple[int, dict[int, str]]]:

@@ -11,14 +11,14 @@ import tree_sitter_c_sharp
 from tree_sitter import Language, Node, Parser
 
 from clrscope.handlers.base.limits import MAX_NESTING
-from clrscope.handlers.source.preprocessor import compiled_code
+from clrscope.handlers.source.preprocessor import possible_code
 
 Kind = Literal["method", "property", "field", "event"]
 
 TOP_LEVEL_STATEMENTS = "<Main>$"
 
 _TYPES = {f"{word}_declaration" for word in ("class", "struct", "interface", "record", "enum")}
-_LOOKED_INTO = {"ERROR", "preproc_if", "preproc_elif", "preproc_else", "declaration_list"}
+_LOOKED_INTO = {"ERROR", "declaration_list"}
 _NAMED: dict[str, Kind] = {
     "method_declaration": "method",
     "property_declaration": "property",
@@ -60,9 +60,9 @@ class Outline:
     def __init__(self, text: str, symbols: frozenset[str] | None) -> None:
         self._source = text.encode("utf-8")
         self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self._source))]
-        code = self._source if symbols is None else compiled_code(self._source, symbols)
         self._declarations: dict[Key, list[Declaration]] = defaultdict(list)
-        for declaration in _in_file(Parser(_language()).parse(code).root_node):
+        trees = [Parser(_language()).parse(code) for code in possible_code(self._source, symbols)]
+        for declaration in dict.fromkeys(each for tree in trees for each in _in_file(tree.root_node)):
             self._declarations[declaration.key].append(declaration)
 
     def named(self, key: Key) -> list[Declaration]:

@@ -45,8 +45,17 @@ class _Branch:
     """No later branch of this #if can be taken."""
 
 
-def compiled_code(source: bytes, symbols: Collection[str]) -> bytes:
-    """Of the same length and with the same lines as `source`, which is UTF-8."""
+def possible_code(source: bytes, symbols: Collection[str] | None) -> list[bytes]:
+    """Each has the length and the lines of `source`, which is UTF-8.
+
+    With unknown symbols there are two readings: every condition holds, and none does.
+    """
+    if symbols is not None:
+        return [_compiled_code(source, symbols, None)]
+    return list(dict.fromkeys(_compiled_code(source, (), assumed) for assumed in ("true", "false")))
+
+
+def _compiled_code(source: bytes, symbols: Collection[str], assumed: str | None) -> bytes:
     code, defined = bytearray(source), set(symbols)
     branches = [_Branch(is_active=True, is_settled=True)]
     position = 0
@@ -59,7 +68,7 @@ def compiled_code(source: bytes, symbols: Collection[str]) -> bytes:
             start = found.start() if is_active else position
             code[start : found.end()] = source[start : found.end()].translate(_BLANKS)
             argument = found["rest"].partition(b"//")[0].decode("utf-8", "replace").strip()
-            _apply(found["word"], argument, branches, defined)
+            _apply(found["word"], assumed or argument, branches, defined)
         position = found.end()
 
 
@@ -89,7 +98,7 @@ def _holds(condition: str, defined: set[str]) -> bool:
             value = expression(0, depth + 1)
             del pending[-1:]
             return value
-        return token == "true" or token in defined
+        return token == "true" or (token != "false" and token in defined)
 
     def expression(weakest: int, depth: int) -> bool:
         left = operand(depth)

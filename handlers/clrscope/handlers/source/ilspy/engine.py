@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from ICSharpCode.Decompiler import DecompilerSettings
-from ICSharpCode.Decompiler.CSharp import CSharpDecompiler
+from ICSharpCode.Decompiler.CSharp import AnnotationExtensions, CSharpDecompiler
 from ICSharpCode.Decompiler.CSharp.OutputVisitor import CSharpOutputVisitor
-from ICSharpCode.Decompiler.CSharp.Syntax import ConstructorDeclaration
+from ICSharpCode.Decompiler.CSharp.Syntax import EntityDeclaration, NamespaceDeclaration, TypeDeclaration
 from ICSharpCode.Decompiler.DebugInfo import IDebugInfoProvider, PdbExtraTypeInfo, SequencePoint, Variable
 from ICSharpCode.Decompiler.Metadata import IAssemblyResolver, MetadataFile, PEFile
+from ICSharpCode.Decompiler.TypeSystem import IEntity
 from System import Array
 from System.Collections.Generic import List
 from System.IO import File, MemoryStream, StringWriter
@@ -96,6 +97,15 @@ class _LocalNames(IDebugInfoProvider):
         return List[SequencePoint]()
 
 
+def _drop_extension_stubs(parent: Any) -> None:
+    """This ILSpy predates C# 14, and would show each member of an extension block a second time, as `throw null`."""
+    for node in list(parent.Members):
+        if isinstance(node, TypeDeclaration) and node.Name.startswith("<G>$"):
+            node.Remove()
+        elif isinstance(node, (TypeDeclaration, NamespaceDeclaration)):
+            _drop_extension_stubs(node)
+
+
 class _Assembly:
     def __init__(self, path: str, references: dict[str, str]) -> None:
         self.file = _open(Path(path), PEStreamOptions.PrefetchEntireImage)
@@ -111,12 +121,14 @@ class _Assembly:
         self.decompiler.DebugInfoProvider = self.locals
 
     def text(self, tokens: list[int], initialisers: list[int]) -> str:
-        """A field's initial value is code in the constructors, so those are decompiled too and then dropped."""
+        """An initial value is code in the constructors, so `initialisers` are decompiled and dropped."""
         handles = [MetadataTokens.EntityHandle(token) for token in (*tokens, *initialisers)]
         tree = self.decompiler.Decompile(Array[EntityHandle](handles))
         for node in list(tree.Children) if initialisers else ():
-            if isinstance(node, ConstructorDeclaration):
+            symbol = AnnotationExtensions.GetSymbol(node) if isinstance(node, EntityDeclaration) else None
+            if symbol and not IEntity(symbol).MetadataToken.Equals(handles[0]):
                 node.Remove()
+        _drop_extension_stubs(tree)
         writer = StringWriter()
         tree.AcceptVisitor(CSharpOutputVisitor(writer, self.settings.CSharpFormattingOptions))
         return str(writer.ToString())
