@@ -63,13 +63,15 @@ class RawServer:
             pass
         return reply["result"]
 
+    def envelope(self, tool, /, **arguments):
+        return json.loads(self.request("tools/call", {"name": tool, "arguments": arguments})["content"][0]["text"])
+
     def timed(self, tool, /, **arguments):
         """The seconds that a successful call took, and its data."""
         started = time.perf_counter()
-        result = self.request("tools/call", {"name": tool, "arguments": arguments})
-        seconds = time.perf_counter() - started
-        assert not result.get("isError"), result
-        return seconds, json.loads(result["content"][0]["text"])["data"]
+        envelope = self.envelope(tool, **arguments)
+        assert "data" in envelope, envelope
+        return time.perf_counter() - started, envelope["data"]
 
     def peak_mib(self):
         status = Path(f"/proc/{self.process.pid}/status")

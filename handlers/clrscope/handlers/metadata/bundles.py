@@ -6,7 +6,7 @@ from clrscope.handlers.base.files import inflate
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError, decode_utf8
 
 # Every apphost holds this marker. The eight bytes before it locate the manifest, or are zero.
-_MARKER = bytes.fromhex("8b1202b96a612038727b930214d7a03213f5b9e6efae3318ee3b2dce24b36aae")
+MARKER = bytes.fromhex("8b1202b96a612038727b930214d7a03213f5b9e6efae3318ee3b2dce24b36aae")
 _ASSEMBLY_ENTRY = 1
 
 
@@ -19,12 +19,12 @@ class BundleEntry(NamedTuple):
 
 
 def is_apphost(data: bytes) -> bool:
-    return _MARKER in data
+    return MARKER in data
 
 
 def bundle_entries(data: bytes) -> list[BundleEntry]:
     """Empty for a file that is not a bundle."""
-    marker = data.find(_MARKER)
+    marker = data.find(MARKER)
     manifest = int.from_bytes(data[marker - 8 : marker], "little") if marker >= 8 else 0
     if not manifest:
         return []

@@ -12,6 +12,7 @@ from clrscope.handlers.metadata.blobs import BlobReader, MalformedError
 
 logging.getLogger("dnfile").setLevel(logging.ERROR)
 
+MAX_STREAMS = 32
 _DEBUG_DIRECTORY, _CLR_DIRECTORY = 6, 14
 _IL_ONLY, _REQUIRES_32_BITS, _NATIVE_ENTRY_POINT, _PREFERS_32_BITS = 0x1, 0x2, 0x10, 0x20000
 _MACHINES = {
@@ -85,6 +86,7 @@ def read_image(data: bytes) -> Image:
     if len(directories) <= _CLR_DIRECTORY or not directories[_CLR_DIRECTORY].VirtualAddress:
         raise NotManagedError
     try:
+        _check_stream_count(pe, directories[_CLR_DIRECTORY].VirtualAddress)
         pe.parse_data_directories([_CLR_DIRECTORY])
         header = pe.net.struct
         streams = {
@@ -102,6 +104,13 @@ def read_image(data: bytes) -> Image:
         is_ready_to_run=bool(header.ManagedNativeHeaderRva),
         debug_directory=(directories[_DEBUG_DIRECTORY].VirtualAddress, directories[_DEBUG_DIRECTORY].Size),
     )
+
+
+def _check_stream_count(pe: dnfile.dnPE, clr_header: int) -> None:
+    """dnfile copies every stream that the root lists, so 65,535 of them could exhaust memory."""
+    root = pe.get_dword_at_rva(clr_header + 8)
+    if pe.get_word_at_rva(root + 16 + pe.get_dword_at_rva(root + 12) + 2) > MAX_STREAMS:
+        raise MalformedError("the metadata root lists too many streams")
 
 
 def _architecture(machine: int, flags: int) -> str:

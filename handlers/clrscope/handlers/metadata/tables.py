@@ -42,13 +42,17 @@ class Table:
             column = self._columns[name] = self._read(name)
         return column
 
-    def _read(self, name: str) -> "array[int]":
+    def layout(self, name: str) -> tuple[int, int, int]:
+        """Where a column's first cell is in the stream, its width, and the distance to the next."""
         names = list(self._widths)
         start = self._offset + sum(self._widths[each] for each in names[: names.index(name)])
-        width = self._widths[name]
+        return start, self._widths[name], self._row_size
+
+    def _read(self, name: str) -> "array[int]":
+        start, width, step = self.layout(name)
         packed = bytearray(width * (self.count + 1))
         for byte in range(width):
-            packed[width + byte :: width] = self._owner.data[start + byte : self.end : self._row_size]
+            packed[width + byte :: width] = self._owner.data[start + byte : self.end : step]
         column = array({1: "B", 2: "H", 4: "I"}[width], packed)
         if sys.byteorder == "big":
             column.byteswap()

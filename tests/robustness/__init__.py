@@ -1,0 +1,1 @@
+"""Bad input, crafted input, concurrency, and the sweep and fuzz commands."""
