@@ -106,9 +106,7 @@ def test_cyclic_forwarders(capped, shop, tmp_path):
 
 def test_control_characters_in_names_stay_text(server, shop, tmp_path):
     path = tmp_path / "Shop.dll"
-    path.write_bytes(
-        shop.read_bytes().replace(b"CachedOrderRepository", b'Cached"]\n\x1b\xed\xa0\x80\xff;%% `<b>'.ljust(21, b"x"))
-    )
+    path.write_bytes(shop.read_bytes().replace(b"CachedOrderRepository", b'Cached"]\n\x1b\xed\xa0\x80\xff;%%`<b>'))
     listed = server.run("call_tool", "search_members", {"assemblyPath": str(path), "nameContains": "Cached"})
     assert listed.structured_content["data"]["results"][0]["name"].startswith('Cached"]\n\x1b')
     assert listed.content[1].uri.isascii()

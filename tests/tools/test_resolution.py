@@ -126,3 +126,9 @@ def test_a_forwarded_type_and_its_nested_type(server, shop, alone):
 def test_a_type_of_a_dependency_points_to_its_assembly(server, shop):
     error = server.error("get_type_info", "TypeNotFound", assemblyPath=shop, typeName="Repository")
     assert error["recommendedParams"]["assemblyPath"] == str(shop.with_name("Shop.Core.dll"))
+
+
+def test_a_dotnet_framework_facade_does_not_loop_through_the_host_runtimes(server):
+    facade = next(sdk_folder().glob("Microsoft/*/net461/lib/System.ComponentModel.TypeConverter.dll"))
+    info = server.data("get_type_info", assemblyPath=facade, typeName="System.ComponentModel.ArrayConverter")
+    assert info["BaseType"] == "System.ComponentModel.CollectionConverter"

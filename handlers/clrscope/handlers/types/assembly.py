@@ -65,15 +65,20 @@ class Assembly(Entity):
     def exported_type(self, name: TypeName) -> TypeDef | None:
         """Defined here, or at the end of this assembly's forwarders."""
         outermost = TypeName.top_level(name.namespace, name.path[0]).full
-        assembly: Assembly | None = self
-        for _ in range(MAX_NESTING):
-            if assembly is None:
+        visited = [self]
+        while not (found := visited[-1].own_type(name.full)):
+            forwarder = visited[-1].module.forwarders.get(outermost)
+            target = self.scope.find(forwarder.assembly) if forwarder and forwarder.assembly else None
+            if forwarder is None or target is None:
                 return None
-            if found := assembly.own_type(name.full):
-                return found
-            forwarder = assembly.module.forwarders.get(outermost)
-            assembly = self.scope.find(forwarder.assembly) if forwarder and forwarder.assembly else None
-        raise MalformedError(f"the forwarders of {name.full} form a cycle")
+            if target in visited:
+                # .NET Framework's facades and .NET's forward in opposite directions. Try the other copy of that name.
+                others = (each for each in self.scope.readable(forwarder.assembly or "") if each not in visited)
+                target = next(others, None)
+            if target is None or len(visited) > MAX_NESTING:
+                raise MalformedError(f"the forwarders of {name.full} form a cycle")
+            visited.append(target)
+        return found
 
     def resolve(self, target: TypeName | TypeSig) -> TypeDef | None:
         """The definition that a name or a named type refers to. None if its assembly is missing."""

@@ -1,6 +1,6 @@
 """An assembly, those given with it, and the places where their references are looked for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -117,16 +117,16 @@ class Scope:
         key = name.lower()
         if key not in self._by_name:
             is_primary = key == self.primary.name.lower()
-            self._by_name[key] = self.primary if is_primary else self._first_readable(name)
+            self._by_name[key] = self.primary if is_primary else next(self.readable(name), None)
         return self._by_name[key]
 
-    def _first_readable(self, name: str) -> Assembly | None:
+    def readable(self, name: str) -> Iterator[Assembly]:
+        """Each of the `candidates` that opens."""
         for path in self.candidates(name):
             try:
-                return self.open(path)
+                yield self.open(path)
             except ToolError:
                 self.watch.add(path)
-        return None
 
     def unresolved(self, assembly: Assembly) -> list[str]:
         """Direct references with no usable file."""
