@@ -22,6 +22,7 @@ def main():
     missed = 0
     with tempfile.TemporaryDirectory() as state:
         os.environ.update(dotnet_environment(), CLRSCOPE_STATE_DIR=state)
+        os.environ.update(CLRSCOPE_SOURCE_FETCH="off", CLRSCOPE_DECOMPILER_FEED=state)  # As in the tests.
         # An installed copy has its bytecode, so compiling must not be timed.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         subprocess.run([sys.executable, "-m", "compileall", "-q", *clrscope.__path__], check=True)
