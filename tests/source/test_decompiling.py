@@ -1,12 +1,14 @@
 """decompile_member and decompile_type, with the real engine."""
 
 import shutil
+import struct
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
 import psutil
 import pytest
 
+from clrscope.handlers.metadata.bundles import _MARKER
 from tests.support.builds import built_dll
 from tests.support.client import connect
 from tests.support.compiler import compile_library
@@ -149,6 +151,17 @@ def test_references_come_from_additional_assemblies(decompile, tmp_path, shop):
     assert "Priority.Low" not in alone["source"]
     helped = decompile(dll, "Order", "Add", additionalAssemblies=[shop.with_name("Shop.Core.dll")])
     assert "Priority.Low" in helped["source"]
+
+
+def test_an_assembly_inside_a_bundle_resolves_its_neighbours(decompile, tmp_path, shop):
+    start = len(b"\x7fELF") + 8 + len(_MARKER)
+    files, entries = b"", b""
+    for path in (shop, shop.with_name("Shop.Core.dll")):
+        entries += struct.pack("<QQBB", start + len(files), path.stat().st_size, 1, len(path.name)) + path.name.encode()
+        files += path.read_bytes()
+    manifest = struct.pack("<IIIB", 1, 0, 2, 0) + entries
+    (tmp_path / "app").write_bytes(b"\x7fELF" + struct.pack("<Q", start + len(files)) + _MARKER + files + manifest)
+    assert "Priority.Low" in decompile(tmp_path / "app" / "Shop.dll", "Order", "Add")["source"]
 
 
 def test_a_reference_assembly_says_that_it_has_no_code(decompile):
