@@ -176,3 +176,9 @@ def test_breakpoints_wait_for_the_next_session_and_survive_a_restart(debugger, l
     assert values(first)["i"] == values(again)["i"] == "2"
     assert (again["sessionId"], again["hitBreakpointIds"]) == (first["sessionId"], [made["id"]])
     assert again["processId"] != first["processId"]
+
+
+def test_a_breakpoint_set_after_the_exit_applies_to_the_next_launch(debugger, launch):
+    assert launch("basket")["state"] == "exited"
+    debugger.data("set_breakpoint", **at("double"))
+    assert_stopped_at(launch("basket"), "double")

@@ -22,6 +22,8 @@ class Breakpoint:
     hits: int = 0
     """Passes in this run on which the condition held."""
     resolution: Resolution = field(default_factory=Resolution)
+    awaits_start: bool = False
+    """It was set after the program had exited, so a new session takes it over as a restart would."""
     reported: object = None
     """What a stop report last said about its binding."""
 

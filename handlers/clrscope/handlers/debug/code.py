@@ -18,7 +18,7 @@ from clrscope.handlers.types.library import Library
 from clrscope.handlers.types.lookup import TypeQuery, matching_names
 from clrscope.handlers.types.scope import Scope
 
-_CORE_LIBRARY = "System.Private.CoreLib"
+CORE_LIBRARY = "System.Private.CoreLib"
 _DISABLE_OPTIMIZATIONS = 0x100
 _TYPE_ARGUMENTS = re.compile(r"(?<=\w)<([^<>]*)>")
 
@@ -39,7 +39,10 @@ class ProgramCode:
         """As it was when first read, which a rebuild under the running program must not change."""
         if path not in self._assemblies:
             try:
-                self._assemblies[path] = Scope(path, (), self._library.module).primary
+                # Every session needs the core library, so it is worth a place among the recently used.
+                is_kept = path.stem == CORE_LIBRARY
+                scope = self._library.scope(path) if is_kept else Scope(path, (), self._library.module)
+                self._assemblies[path] = scope.primary
             except ToolError:
                 self._assemblies[path] = None
         return self._assemblies[path]
@@ -70,7 +73,7 @@ class ProgramCode:
 
         def distance(path: Path) -> tuple[bool, int]:
             shared = [part for part, other in zip(path.stem.split("."), name.split("."), strict=False) if part == other]
-            return path.stem != _CORE_LIBRARY, -len(shared)
+            return path.stem != CORE_LIBRARY, -len(shared)
 
         others = sorted((path for path in list(self.loaded) if path not in own), key=distance)
         return filter(None, map(self.assembly, [*own, *others]))

@@ -14,6 +14,7 @@ import psutil
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.breakpoints import Bindings, Breakpoint
+from clrscope.handlers.debug.code import CORE_LIBRARY
 from clrscope.handlers.debug.dap import Adapter, Body, RefusedError
 from clrscope.handlers.debug.hits import should_stop
 from clrscope.handlers.debug.objects import ObjectReader
@@ -146,8 +147,14 @@ class Run:
         code.loaded[path] = has_symbols
         if code.main is None or code.main.name == path.name:
             self._main_loaded.set()
+        if path.stem == CORE_LIBRARY:
+            self._spawn(self._read_core_library())
         if has_symbols and any(each.resolution.problem for each in self.bindings.breakpoints):
             self._spawn(self.refresh_breakpoints())
+
+    async def _read_core_library(self) -> None:
+        """The first report needs it, and the program is still starting."""
+        await self.reader.type_layout("System.Collections.Generic.List`1")
 
     async def refresh_breakpoints(self) -> None:
         with contextlib.suppress(ToolError):  # The program may end at any moment.

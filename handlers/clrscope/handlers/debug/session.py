@@ -86,7 +86,7 @@ class DebugSession:
                 if self.is_closed:
                     raise ToolError(ErrorCode.SESSION_NOT_FOUND, f"Session '{self.id}' was ended while it started.")
                 for each in self.breakpoints:
-                    each.hits = 0
+                    each.hits, each.awaits_start = 0, False
                 run = Run(start, program, self.output, self._ids, self._notify)
                 await run.connect(executable, self.breakpoints)
                 self.run = run
@@ -152,6 +152,11 @@ class DebugSession:
 
     async def breakpoint_statuses(self) -> list[BreakpointStatus]:
         if self.run is None:
-            return [BreakpointStatus(each, False, [], "It binds when the program starts.") for each in self.breakpoints]
+            return [_waiting(each) for each in self.breakpoints]
         await self.run.refresh_breakpoints()
-        return [self.run.bindings.status(each) for each in self.breakpoints]
+        bindings = self.run.bindings
+        return [_waiting(each) if each.awaits_start else bindings.status(each) for each in self.breakpoints]
+
+
+def _waiting(breakpoint: Breakpoint) -> BreakpointStatus:
+    return BreakpointStatus(breakpoint, False, [], "It binds when a program next starts.")

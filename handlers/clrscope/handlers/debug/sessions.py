@@ -46,7 +46,8 @@ class Sessions:
         chosen = self._free_id(name, session_id)
         session = DebugSession(chosen, mode, program, self._services, self._reference_ids)
         inherited = list(self.pending)
-        session.breakpoints += inherited
+        late = [each for each in self.selected.breakpoints if each.awaits_start] if self.selected else []
+        session.breakpoints += [*inherited, *(Breakpoint(each.id, each.spec) for each in late)]
         for spec in breakpoints:
             self.add_breakpoint(session.breakpoints, spec)
         replaced = self.by_id.pop(chosen, None)

@@ -9,7 +9,7 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 Kind = Literal["literal", "name", "member", "call", "index", "unary", "binary", "conditional"]
 
 _OPERATIONS = ("unary", "binary", "conditional")
-_MAX_TOKENS = 300
+_MAX_TOKENS = 200
 _MAX_DEPTH = 40
 _TOKEN = re.compile(
     r"""\s*(?:(?P<literal>@"(?:[^"]|"")*"|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)+'

@@ -34,6 +34,7 @@ async def set_breakpoint(request: SetBreakpointRequest, call: Call) -> SetBreakp
     session, breakpoints = _owner(call)
     added = call.services.get(Sessions).add_breakpoint(breakpoints, breakpoint_spec(request))
     if session:
+        added.awaits_start = session.state == "exited"
         await session.apply_breakpoints()
     statuses = {each.breakpoint.id: each for each in await _statuses(session, breakpoints)}
     status = statuses.get(added.id, BreakpointStatus(added, False, [], "Another call has removed it."))
