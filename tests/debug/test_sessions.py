@@ -12,7 +12,7 @@ import pytest
 
 from tests.bench.harness import RawServer
 from tests.support.builds import built_dll, copy_fixture
-from tests.support.till import PATIENT, assert_gone, assert_stopped_at, at, ticking, values
+from tests.support.till import PATIENT, apphost_of, assert_gone, assert_stopped_at, at, ticking, values
 
 
 def _get(address, path):
@@ -82,8 +82,8 @@ def test_the_exit_code_of_an_attached_program_is_unknown(debugger, till):
 
 
 def test_arguments_environment_and_folder_reach_an_apphost(launch, till, tmp_path):
-    apphost = till.with_suffix(".exe" if sys.platform == "win32" else "")
-    args = ["echo", "two words", "", 'a"b', "é", "a\\b"]
+    apphost = apphost_of(till)
+    args = ["echo", "two words", "", 'a"b', "é"]
     report = launch("", program=apphost, args=args, env={"TILL_SHIFT": "día", "TILL_NUMBER": 7}, cwd=tmp_path)
     printed = [
         *(f"[{each}]" for each in args[1:]),
@@ -93,6 +93,12 @@ def test_arguments_environment_and_folder_reach_an_apphost(launch, till, tmp_pat
         tmp_path.name,
     ]
     assert (report["output"].split("\n"), report["exitCode"]) == (printed, 3)
+
+
+def test_the_doubling_of_backslashes_is_reported(launch):
+    report = launch("", args=["echo", r"a\b"])
+    assert report["output"].startswith(r"[a\\b]")
+    assert "backslash" in report["notes"][0]
 
 
 def test_launch_profile(debugger, till):

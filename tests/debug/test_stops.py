@@ -1,14 +1,15 @@
 """Live: stop reports, stepping and exceptions."""
 
+import time
+
 import pytest
 
-from tests.support.builds import built_dll
-from tests.support.till import PATIENT, assert_stopped_at, at, values
+from tests.support.till import PATIENT, assert_stopped_at, at, on_runtime, values
 
 
 @pytest.mark.parametrize("major", [10, 8])
 def test_break_read_step_read_is_two_calls(debugger, launch, major):
-    first = launch("basket", at("add"), program=built_dll("Till", major=major))
+    first = launch("basket", at("add"), **on_runtime(major))
     assert_stopped_at(first, "add")
     assert (first["reason"], first["location"]["function"]) == ("breakpoint", "Till.Program.Basket")
     assert f">{at('add')['line']}:         total += prices[2]; // @add" in first["source"]
@@ -31,6 +32,7 @@ def test_into_out_and_on_to_the_exit(debugger, launch):
     assert debugger.data("evaluate", expression="total", frameId=inside["stack"][1]["frameId"])["value"] == "3"
     assert len(debugger.data("stack_trace")["frames"]) == 3
     assert_stopped_at(debugger.data("step_out", timeoutMs=PATIENT), "call")
+    assert debugger.data("list_breakpoints")["breakpoints"][0]["hits"] == 1
     end = debugger.data("continue", timeoutMs=PATIENT)
     assert (end["state"], end["exitCode"], end["output"]) == ("exited", 0, "total 6")
     assert debugger.data("status")["output"] == ""
@@ -120,8 +122,16 @@ def test_running_out_of_time_is_no_error(debugger, launch):
 
 
 def test_output_is_bounded_and_survives_invalid_utf8(debugger, launch):
+    reports = [launch("flood", at("return"))]
+    deadline = time.monotonic() + PATIENT / 1000
+    while (last := debugger.data("output", lines=2))["totalLines"] < 12_001:  # It can trail the stop.
+        assert time.monotonic() < deadline
+    assert (last["lines"], last["droppedLines"]) == (["line 11999", "bad\ufffd"], 2_001)
+    reports.append(debugger.data("status"))
+    assert all(len(each["output"]) <= 4_000 for each in reports)
+    assert sum(each.get("outputOmittedLines", 0) for each in reports) > 11_000
+
+
+def test_output_that_netcoredbg_loses_at_an_exit_is_owned_up_to(launch):
     report = launch("flood")
-    assert report["output"].endswith("line 11999\nbad\ufffd")
-    assert report["outputOmittedLines"] + len(report["output"].split("\n")) == 12_001
-    last = debugger.data("output", lines=2)
-    assert (last["lines"], last["totalLines"], last["droppedLines"]) == (["line 11999", "bad\ufffd"], 12_001, 2_001)
+    assert report["output"].endswith("bad\ufffd") or "lost the end" in report["notes"][0]

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from tests.support.builds import built_dll
-from tests.support.till import PATIENT, at, values
+from tests.support.till import PATIENT, at, on_runtime, values
 
 SHOWN = {
     "numbers": "Count = 3 [1, 2, 3]",
@@ -98,8 +97,14 @@ def _evaluated(debugger, expression):
 
 @pytest.mark.parametrize("major", [10, 8])
 def test_values_show_their_contents_without_running_a_getter(debugger, launch, major):
-    shown = values(launch("values", at("values"), program=built_dll("Till", major=major)))
-    assert {name: shown[name] for name in SHOWN} == SHOWN
+    shown = values(launch("values", at("values"), **on_runtime(major)))
+    expected = dict(SHOWN)
+    if major == 8:  # There netcoredbg would give year 1 for a nullable that a getter returned.
+        expected["customer"] = SHOWN["customer"].replace(SHOWN["when"], "<some DateTime>")
+        for expression in ("customer.Seen.Value", "customer.Seen.ToString()", "customer.Seen == when"):
+            assert "misreads" in debugger.error("evaluate", "EvaluationFailed", expression=expression)["message"]
+    assert {name: shown[name] for name in SHOWN} == expected
+    assert _evaluated(debugger, "customer.Seen != null && maybeWhen.Value.Year == 2024") == "true"
     assert _evaluated(debugger, "Customer.GetterRuns") == "0"
 
 

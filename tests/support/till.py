@@ -1,11 +1,12 @@
 """The fixture that the debugging tests stop in, and its lines by the names in their comments."""
 
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import psutil
 
-from tests.support.builds import source_folder
+from tests.support.builds import built_dll, source_folder
 from tests.support.dotnet import EXECUTABLE, dotnet_root
 
 PATIENT = 60_000
@@ -19,6 +20,15 @@ def at(marker, fixture="Till", **options):
             if line.endswith(f"// @{marker}"):
                 return {"file": path.name, "line": number, **options}
     raise LookupError(marker)
+
+
+def apphost_of(dll):
+    return dll.with_suffix(".exe" if sys.platform == "win32" else "")
+
+
+def on_runtime(major):
+    """Arguments of `launch` for Till on that version of .NET."""
+    return {"program": apphost_of(built_dll("Till", major=major)), "env": {"DOTNET_ROOT": dotnet_root(major)}}
 
 
 def values(report):

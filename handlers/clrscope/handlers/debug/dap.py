@@ -17,6 +17,7 @@ Body = dict[str, Any]
 
 REQUEST_SECONDS = 20.0
 """netcoredbg gives up on a request after 15 s, and its own answer says more than ours would."""
+_LAST_WORDS_SECONDS = 0.5
 _MAX_MESSAGE_BYTES = 256 * 2**20
 _LENGTH = re.compile(rb"Content-Length: *([0-9]{1,12})", re.IGNORECASE)
 _log = logging.getLogger(__name__)
@@ -30,6 +31,18 @@ class RefusedError(ToolError):
         super().__init__(ErrorCode.DEBUGGER_FAILED, f"The debugger refused '{command}': {self.reason}")
 
 
+class _Pipes(asyncio.subprocess.SubprocessStreamProtocol):
+    """Tells of the adapter's exit. Its output does not end then, because a launched program inherits the pipe."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        super().__init__(2**16, loop)
+        self.exited: asyncio.Future[None] = loop.create_future()
+
+    def process_exited(self) -> None:
+        super().process_exited()
+        self.exited.set_result(None)
+
+
 class Adapter:
     def __init__(self, process: asyncio.subprocess.Process, on_event: Callable[[str, Body], None]) -> None:
         self.pid = process.pid
@@ -38,22 +51,24 @@ class Adapter:
         self._numbers = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Body | None]] = {}
         self.reading = asyncio.create_task(self._read())
-        """Done once the adapter has closed its output."""
+        """Done once the adapter has gone."""
 
     @classmethod
     async def start(
         cls, command: Sequence[str | Path], env: Mapping[str, str], on_event: Callable[[str, Body], None]
     ) -> "Adapter":
-        pipe = asyncio.subprocess.PIPE
+        loop, pipe = asyncio.get_running_loop(), asyncio.subprocess.PIPE
         try:
             # A process group of its own, which a launched program and its children inherit.
-            process = await asyncio.create_subprocess_exec(
-                *command, stdin=pipe, stdout=pipe, env=env, start_new_session=True
+            transport, pipes = await loop.subprocess_exec(
+                lambda: _Pipes(loop), *command, stdin=pipe, stdout=pipe, stderr=None, env=env, start_new_session=True
             )
         except OSError as error:
             message = f"{command[0]} cannot be started: {error.strerror or error}."
             raise ToolError(ErrorCode.DEBUGGER_FAILED, message, suggestion="Check CLRSCOPE_NETCOREDBG.") from error
-        return cls(process, on_event)
+        adapter = cls(asyncio.subprocess.Process(transport, pipes, loop), on_event)
+        pipes.exited.add_done_callback(lambda _: loop.call_later(_LAST_WORDS_SECONDS, transport.close))
+        return adapter
 
     async def request(self, command: str, seconds: float = REQUEST_SECONDS, /, **arguments: Any) -> Body:
         number = next(self._numbers)

@@ -103,8 +103,9 @@ class Evaluator:
                 f"`{node}` cannot be evaluated in {self._frame.function}: {error.reason}",
                 recommended_params={"candidates": nearest(node.text, names) or names[:20]},
             ) from None
-        if value.is_object and "System.Exception" in (await self._reader.layout(value)).names:
+        if value.type.endswith("?") or "System.Exception" in (await self._reader.layout(value)).names:
             variables = {each.name: each for each in await self._stop.locals(self._frame)}
+            value = variables.get(node.text, value)
             if node.text not in variables:
                 await check_not_thrown(self._reader, value, node, variables.get("this", self._own_type()))
         return await self._reader.unwrapped(value)
@@ -128,7 +129,13 @@ class Evaluator:
         if value.is_null and not (value.type.endswith("?") and node.text in ("HasValue", "GetValueOrDefault")):
             kind = "InvalidOperationException" if value.type.endswith("?") else "NullReferenceException"
             raise ThrownError(f"System.{kind}", f"`{target}` is null.")
+        if node.text != "HasValue" and (node.text != "Value" or value.is_object):
+            await self._check_readable(value, target)
         return value
+
+    async def _check_readable(self, value: Value, node: Node) -> None:
+        if await self._reader.is_opaque(value):
+            raise failure(f"`{node}` has a value, but before .NET 10 netcoredbg misreads a property's {value.type}.")
 
     async def _type_name(self, text: str) -> str | None:
         """netcoredbg knows no `using` directives."""
@@ -256,6 +263,9 @@ class Evaluator:
         return await self._compare(node, left, right) if sign in COMPARISONS else await self._apply(node, left, right)
 
     async def _apply(self, node: Node, left: Value, right: Value) -> Value:
+        for value, operand in zip((left, right), node.operands, strict=True):
+            if value.is_object:
+                await self._check_readable(value, operand)
         if node.text in ("/", "%") and exact(right) == 0 and exact(left) is not None:
             raise ThrownError("System.DivideByZeroException", f"`{node.operands[1]}` is 0.")
         return await self._ask(f"({operand_text(left)} {node.text} {operand_text(right)})", node)
@@ -271,7 +281,7 @@ class Evaluator:
         try:
             return await self._apply(node, left, right)
         except ToolError:
-            if is_equality and left.is_object and right.is_object:
+            if is_equality and all(each.is_object and not each.type.endswith("?") for each in (left, right)):
                 raise failure(f"netcoredbg cannot compare references, as `{node}` does. Compare a member.") from None
             raise
 
@@ -284,6 +294,7 @@ class Evaluator:
             return chr(known)
         if not value.is_object:
             return value.text.replace(" | ", ", ")
+        await self._check_readable(value, node)
         return str(exact(await self._ask(f"{value.expression}.ToString()", node)) or "")
 
     async def _enum(self, type_name: str) -> TypeDef | None:

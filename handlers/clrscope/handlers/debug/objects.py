@@ -38,6 +38,8 @@ class Value:
     """How many members or elements netcoredbg lists."""
     expression: str = ""
     frame: int = 0
+    is_returned: bool = False
+    """It may have come from a getter or a method, rather than from where it is stored."""
 
     @classmethod
     def from_adapter(cls, body: Body, frame: int) -> "Value":
@@ -110,7 +112,7 @@ class ObjectReader:
         """Straight to netcoredbg. `evaluator.py` is for what users write."""
         self.cost += _GETTER_COST
         body = await self.adapter.request("evaluate", expression=expression, frameId=frame)
-        return replace(Value.from_adapter(body, frame), expression=expression)
+        return replace(Value.from_adapter(body, frame), expression=expression, is_returned=True)
 
     async def children(self, reference: int, frame: int, start: int = 0, count: int = 0) -> list[Value]:
         self.cost += 1
@@ -143,9 +145,11 @@ class ObjectReader:
             run = [slot for _, slot in numbered]
             self.cost += _GETTER_COST * sum(slot.kind is not SlotKind.FIELD for slot in run)
             try:
-                values += await self.children(value.reference, value.frame, run[0].position, len(run))
+                read = await self.children(value.reference, value.frame, run[0].position, len(run))
             except RefusedError:
-                values += [Value(slot.name, "", "<error>") for slot in run]
+                read = [Value(slot.name, "", "<error>") for slot in run]
+            pairs = zip(read, run, strict=False)
+            values += [replace(each, is_returned=slot.kind is not SlotKind.FIELD) for each, slot in pairs]
         return values
 
     async def fields(self, value: Value, *names: str) -> dict[str, Value]:
@@ -153,9 +157,16 @@ class ObjectReader:
         slots = [slot for slot in (await self.layout(value)).stored if slot.name in names]
         return {each.name: each for each in await self.read(value, slots)}
 
+    async def is_opaque(self, value: Value) -> bool:
+        """Before .NET 10, a method that is called on a returned nullable reads the wrong bytes, with no error."""
+        if not (value.is_returned and value.type.endswith("?")) or value.is_null:
+            return False
+        core = (await self.type_layout("System.Object")).lineage
+        return not core or core[0].module.identity.version < (10,)
+
     async def unwrapped(self, value: Value) -> Value:
         """The number in a box, or the struct in a nullable. netcoredbg prints both as a bare type name."""
-        if value.is_object and value.type.endswith("?") and value.expression:
+        if value.is_object and value.type.endswith("?") and value.expression and not await self.is_opaque(value):
             try:
                 inner = await self.evaluate(f"{value.expression}.GetValueOrDefault()", value.frame)
             except RefusedError:

@@ -20,7 +20,7 @@ from clrscope.handlers.debug.hits import should_stop
 from clrscope.handlers.debug.objects import ObjectReader
 from clrscope.handlers.debug.output import OutputBuffer
 from clrscope.handlers.debug.starts import Attach, Launch, Start
-from clrscope.handlers.debug.stepping import Step, begin_step, remaining_command
+from clrscope.handlers.debug.stepping import Step, begin_step, is_mid_line, remaining_command
 from clrscope.handlers.debug.stop import Stop
 from clrscope.handlers.debug.targets import Program
 from clrscope.handlers.toolchain.dotnet import find_dotnet
@@ -29,6 +29,9 @@ from clrscope.handlers.toolchain.processes import end_tree
 _LOAD_SECONDS = 10
 _DETACH_SECONDS = 5
 _TERMINATE_SECONDS = 1
+_RELAY_BYTES = 4095
+"""netcoredbg relays output in chunks of at most this size, and stops for good when the program exits."""
+_OUTPUT_LOST = "netcoredbg lost the end of the output, which came in a burst just before the exit. Stop before it."
 _log = logging.getLogger(__name__)
 
 
@@ -47,7 +50,7 @@ class Run:
         self.has_ended = False
         self.exit_code: int | None = None
         self.problem: str | None = None
-        """Why it ended, if the debugger failed."""
+        """What went wrong in the debugger as the run ended."""
         self.lock = asyncio.Lock()
         """Held while a stop is read or left, since any resume makes netcoredbg forget the stop."""
         self.previous_locals: dict[tuple[str, int], dict[str, object]] = {}
@@ -55,8 +58,10 @@ class Run:
         self._ids = ids
         self._on_change = on_change
         self._step: Step | None = None
-        self._is_step_interrupted = False
+        self._is_detour = False
+        """The step is on its way back from a breakpoint that did not stop."""
         self._is_pause_wanted = False
+        self._is_relay_behind = False
         self._main_loaded = asyncio.Event()
         self._launched: list[psutil.Process] = []
         self._tasks: set[asyncio.Task[None]] = set()
@@ -127,6 +132,7 @@ class Run:
     def _on_event(self, event: str, body: Body) -> None:
         if event == "output":
             self._output.write(body["output"], body.get("category", "stdout"))
+            self._is_relay_behind = len(body["output"].encode("utf-8", "replace")) >= _RELAY_BYTES
         elif event == "breakpoint":
             self.bindings.note(body["breakpoint"])
         elif event == "module":
@@ -174,7 +180,7 @@ class Run:
             stop = Stop(self.reader, self.program, self._ids, reason, thread_id, body.get("text", ""))
             try:
                 if command := await self._onward_command(stop):
-                    self._is_step_interrupted = self._step is not None
+                    self._is_detour = command == "stepOut"
                     await self.adapter.request(command, threadId=self._step.thread_id if self._step else thread_id)
                     return
             except Exception as error:  # Whatever went wrong, the program is stopped and the user must hear of it.
@@ -189,8 +195,10 @@ class Run:
         """None if the program should stay stopped."""
         if stop.reason == "pause":
             await stop.prefer_user_thread()
-        is_detour = stop.reason == "step" and self._is_step_interrupted
-        if not is_detour and await should_stop(stop, self.bindings, self._output):
+        if stop.reason == "step" and self._step and (self._is_detour or await is_mid_line(self._step, stop)):
+            if not self._is_detour:
+                return None
+        elif await should_stop(stop, self.bindings, self._output):
             return None
         if self._is_pause_wanted:
             stop.reason = "pause"
@@ -203,7 +211,7 @@ class Run:
         assert stop
         thread_id = await self.checked_thread(thread_id) if thread_id else stop.thread_id
         step = None if command == "continue" else await begin_step(stop, command, thread_id)
-        self.stop, self._step, self._is_step_interrupted = None, step, False
+        self.stop, self._step, self._is_detour = None, step, False
         try:
             await self.adapter.request(command, threadId=thread_id)
         except RefusedError:
@@ -253,6 +261,8 @@ class Run:
                 self._kill([*family, *self._launched])
             await self.adapter.close(seconds)
         finally:
+            if self._is_relay_behind and self.exit_code is not None:
+                self.problem = _OUTPUT_LOST
             self.has_ended = True
             self._on_change()
 

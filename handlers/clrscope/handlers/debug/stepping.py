@@ -22,6 +22,16 @@ async def begin_step(stop: Stop, command: str, thread_id: int) -> Step | None:
     return Step(command, thread_id, origin, len(frames) - frames.index(origin)) if origin else None
 
 
+async def is_mid_line(step: Step, stop: Stop) -> bool:
+    """A step that returns to its caller, or stays on its line, makes no new pass over a breakpoint there."""
+    frames = await stop.frames()
+    if not frames or step.command == "stepOut":
+        return True
+    if (frames[0].name, frames[0].line) == (step.origin.name, step.origin.line):
+        return True
+    return len(frames) < step.depth and not step.origin.is_state_machine
+
+
 async def remaining_command(step: Step, stop: Stop) -> str | None:
     """What to send to the stepping thread. None if the step ends here, and then `stop` says why."""
     try:

@@ -67,6 +67,8 @@ class Presenter:
             text = await self._object_text(value, depth) if self._reader.cost < self._value_limit else None
         except (RefusedError, KeyError, ValueError, OverflowError):  # A struct that is not initialised yet, say.
             text = None
+        if text is None and value.type.endswith("?"):
+            return f"<some {short_type(value.type[:-1])}>"
         return text or f"{{{short_type(value.text[1:-1])}}}"
 
     async def _object_text(self, value: Value, depth: int) -> str | None:

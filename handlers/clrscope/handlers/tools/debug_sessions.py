@@ -40,6 +40,8 @@ from clrscope.handlers.tools.support.stop_reports import (
     stop_report,
 )
 
+_DOUBLED_BACKSLASHES = "netcoredbg doubles each backslash in an argument. If that matters, use / or pass it in env."
+
 
 async def launch(request: LaunchRequest, call: Call) -> StopReport:
     cwd = absolute(request.cwd) if request.cwd else None
@@ -62,7 +64,10 @@ async def launch(request: LaunchRequest, call: Call) -> StopReport:
     async with sessions.opening(name, "launch", str(start.program), request.session_id, breakpoints) as session:
         session.restarter = restarter
         await session.start(start, call.monitor)
-    return await stop_report(session, request.timeout_ms, expects_stop=request.stop_at_entry)
+    report = await stop_report(session, request.timeout_ms, expects_stop=request.stop_at_entry)
+    if any("\\" in each for each in start.args):
+        report.notes = [*(report.notes or ()), _DOUBLED_BACKSLASHES]
+    return report
 
 
 async def attach(request: AttachRequest, call: Call) -> StopReport:
