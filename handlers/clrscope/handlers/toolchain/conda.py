@@ -4,8 +4,6 @@ import asyncio
 import shutil
 from pathlib import Path
 
-from filelock import FileLock
-
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.settings import cache_folder, is_offline
 
@@ -31,6 +29,8 @@ def install_from_conda_forge(package: str, version: str, *, alone: bool = False)
         return prefix
     if is_offline():
         raise ToolError(ErrorCode.DOWNLOAD_FAILED, f"CLRSCOPE_OFFLINE forbids fetching {package} {version}.")
+    from filelock import FileLock  # Looking for .NET imports this module, and should not pay for that one.
+
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{prefix}.lock"):
         if not (prefix / _COMPLETE).exists():

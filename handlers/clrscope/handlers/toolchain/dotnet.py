@@ -8,8 +8,11 @@ from pathlib import Path
 from clrscope.handlers.base.files import is_file, is_folder, list_folder
 from clrscope.handlers.base.settings import variable
 from clrscope.handlers.base.versions import version_key
+from clrscope.handlers.toolchain.conda import installed_prefix
 
 EXECUTABLE = "dotnet.exe" if sys.platform == "win32" else "dotnet"
+FETCHED_SDK = ("dotnet", "10.0.100")
+"""The conda-forge package that `clrscope setup` installs on a machine with no SDK."""
 
 _POSIX_ROOTS = (
     "/usr/local/share/dotnet",
@@ -32,6 +35,8 @@ def dotnet_roots() -> list[Path]:
         if program_files := os.environ.get("PROGRAMFILES"):
             candidates.append(Path(program_files, "dotnet"))
         candidates += [Path.home() / ".dotnet", *map(Path, _POSIX_ROOTS)]
+        if prefix := installed_prefix(*FETCHED_SDK):
+            candidates.append(prefix / ("dotnet" if sys.platform == "win32" else "lib/dotnet"))
     return [root for root in dict.fromkeys(candidates) if is_folder(root / "shared") or is_folder(root / "packs")]
 
 
