@@ -90,7 +90,8 @@ def recorded_debugger(request, tmp_path):
     is_recording = request.config.getoption("--record-debugger")
     assert is_recording or tape.is_file(), f"{tape} is missing; run pytest --record-debugger"
     mode = {"adapter": request.getfixturevalue("netcoredbg")} if is_recording else {"tape": tape}
-    adapter = stand_in(tmp_path, {"<workspace>": WORKSPACE, "<runtime>": runtime_folder()}, **mode)
+    paths = {"<workspace>": WORKSPACE, "<runtime>": runtime_folder(), "<cache>": cache_folder()}
+    adapter = stand_in(tmp_path, paths, **mode)
     with connect(cwd=WORKSPACE, env={"CLRSCOPE_NETCOREDBG": adapter}) as session:
         session.volatile_keys |= {"processId", "threadId"}
         yield session
