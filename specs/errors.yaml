@@ -69,6 +69,10 @@ errors:
     fault: missing
     description: The .NET runtime or SDK that the tool needs is not installed.
     suggestion: Install the .NET SDK from https://dot.net, or name its folder in CLRSCOPE_DOTNET_ROOT.
+  HostFailed:
+    fault: unusable
+    description: The small C# program that invoke or launch_watch needs could not be built or started.
+    suggestion: Run `clrscope doctor` to check the .NET SDK and the cache folder.
   DebuggerNotFound:
     fault: missing
     description: netcoredbg is not installed, and cannot or may not be downloaded. Inspection does not need it.

@@ -3,12 +3,6 @@ title: Calling one method
 kinds:
   debug.invoke: What a method returned, printed and logged; or, with debug, where it stopped.
 
-errors:
-  InvokeHostFailed:
-    fault: unusable
-    description: The small program that makes the call could not be built or started.
-    suggestion: Run `clrscope doctor` to check the .NET SDK and the cache folder.
-
 shapes:
   InvokeLog:
     properties:
@@ -64,9 +58,11 @@ tools:
       Run one method of a built assembly with JSON arguments, without starting the application, and get its result,
       logs and console output. Private methods and properties work too. Tasks are awaited, and ILogger,
       CancellationToken and out parameters are supplied: leave them out. A wrong call lists the real overloads.
+      Without debug, the method is ended after timeoutMs, by default 30 s.
     effect: runsCode
     async: true
     input:
+      uses: [NewSessionArguments]
       required: [assembly, type, method]
       properties:
         assembly: {type: string, minLength: 1, path: true, description: The .dll that holds the type.}
@@ -76,15 +72,12 @@ tools:
         ctorArgs: {type: array, items: {type: any, nullable: true}, description: For the constructor of an instance.}
         parameterTypes: {type: string, commaList: true, description: 'Picks an overload, as in "int, string".'}
         cwd: {type: string, path: true, description: The working folder; by default the assembly's.}
-        timeoutMs:
-          type: integer
-          minimum: 0
-          maximum: 600000
-          description: The process is ended after this long; 30000 by default.
+        debug: {type: boolean, default: false, description: Start a debugging session. The result comes in its output.}
+        stopAtEntry: {type: boolean, description: Break on the method's first line; by default if no breakpoint is set.}
     kind: debug.invoke
-    output: InvokeOutcome
+    output: [InvokeOutcome, StopReport]
     errors: [AssemblyNotFound, InvalidAssembly, TypeNotFound, AmbiguousTypeName, DependencyResolutionFailed,
-             DotnetNotFound, InvokeHostFailed]
+             DotnetNotFound, HostFailed]
     examples:
       - title: A static method
         arguments: {assembly: Callee/bin/Debug/net10.0/Callee.dll, type: Callee.Text, method: FormatName, args: [John, Doe]}

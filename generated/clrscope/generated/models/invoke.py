@@ -8,6 +8,8 @@ from pydantic import Field
 
 from clrscope.generated.contract import Model
 
+from .shared import NewSessionArguments
+
 
 class InvokeLog(Model):
     level: str
@@ -56,7 +58,7 @@ class InvokeOutcome(Model):
     error_details: Annotated[InvokeFailure | None, Field(alias="errorDetails")] = None
 
 
-class InvokeRequest(Model):
+class InvokeRequest(NewSessionArguments):
     assembly: Annotated[str, Field(min_length=1)]
     type: Annotated[str, Field(min_length=1)]
     method: Annotated[str, Field(min_length=1)]
@@ -64,4 +66,5 @@ class InvokeRequest(Model):
     ctor_args: Annotated[list[Any] | None, Field(alias="ctorArgs")] = None
     parameter_types: Annotated[str | None, Field(alias="parameterTypes")] = None
     cwd: str | None = None
-    timeout_ms: Annotated[int | None, Field(alias="timeoutMs", ge=0, le=600000)] = None
+    debug: bool = False
+    stop_at_entry: Annotated[bool | None, Field(alias="stopAtEntry")] = None

@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable
 
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.invoke import InvokeOutcome, InvokeRequest
+from clrscope.generated.models.shared import StopReport
 from clrscope.handlers.tools import invoke as handlers
 from clrscope.handlers.tools.support.call import Call
 
-invoke: Callable[[InvokeRequest, Call], Awaitable[InvokeOutcome]] = handlers.invoke
+invoke: Callable[[InvokeRequest, Call], Awaitable[InvokeOutcome | StopReport]] = handlers.invoke
 
 BINDINGS = {
     "invoke": Binding(InvokeRequest, invoke),

@@ -8,13 +8,13 @@ from typing import Any
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import Watch, is_file, is_folder
 from clrscope.handlers.base.monitor import Monitor
-from clrscope.handlers.debug.invoke.host_build import OLDEST_MAJOR, built_host, major_of
 from clrscope.handlers.debug.invoke.plan import Plan
 from clrscope.handlers.projects.assets import Assets, find_assets_file
 from clrscope.handlers.projects.build_inputs import read_build_inputs
 from clrscope.handlers.projects.documents import object_at, read_json
 from clrscope.handlers.projects.nuget_cache import packages_folder
 from clrscope.handlers.projects.runtime_files import deps_path, runtime_config_path
+from clrscope.handlers.toolchain.csharp import OLDEST_MAJOR, Compilation, compiled, major_of
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE, version_folders
 from clrscope.handlers.toolchain.processes import Programs
 from clrscope.handlers.types.assembly import Assembly
@@ -26,12 +26,28 @@ from clrscope.handlers.types.frameworks import (
     installations,
 )
 
+_SOURCES = Path(__file__).parent / "host"
+_REFERENCES = (
+    "System.Collections",
+    "System.Collections.Concurrent",
+    "System.Console",
+    "System.Linq",
+    "System.Memory",
+    "System.Private.CoreLib",
+    "System.Private.Xml",
+    "System.Private.Xml.Linq",
+    "System.Reflection.DispatchProxy",
+    "System.Runtime",
+    "System.Text.Encodings.Web",
+    "System.Text.Json",
+)
+
 
 def host_command(plan: Plan, folder: Path, programs: Programs, monitor: Monitor) -> list[str]:
     """Writes the host's inputs into `folder`. Blocks while the host is built, the first time."""
     assembly = plan.assembly
     runtime = _runtime_for(assembly)
-    host = built_host(runtime, programs, monitor)
+    host = compiled(Compilation("ClrScope.InvokeHost", "exe", _SOURCES, runtime, _REFERENCES), programs, monitor)
     options = {"frameworks": _frameworks(assembly, runtime), "configProperties": _runtime_switches(assembly.path)}
     config = _write(folder / "host.runtimeconfig.json", {"runtimeOptions": options})
     dotnet = [str(runtime.parents[2] / EXECUTABLE), "exec", "--runtimeconfig", config]

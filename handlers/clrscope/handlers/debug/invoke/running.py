@@ -35,7 +35,7 @@ def run_plan(plan: Plan, cwd: Path, seconds: float, programs: Programs, monitor:
         try:
             run = Run(programs.run([*command, report], seconds=seconds, monitor=monitor, cwd=cwd, env=variables))
         except OSError as error:
-            raise ToolError(ErrorCode.INVOKE_HOST_FAILED, f"{command[0]} could not be started: {error}") from error
+            raise ToolError(ErrorCode.HOST_FAILED, f"{command[0]} could not be started: {error}") from error
         for line in report.read_bytes().splitlines() if is_file(report) else ():
             with suppress(ValueError):  # The last line is torn if the process was killed.
                 _apply(run, plan, *json.loads(line))

@@ -1,0 +1,22 @@
+"""Temporary files that a debugged program may need until the server ends."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from clrscope.handlers.base.services import Services
+
+
+class Scratch:
+    def __init__(self, _: Services) -> None:
+        self._folders: list[Path] = []
+
+    def new_folder(self) -> Path:
+        """Empty, and closed to other users."""
+        folder = Path(tempfile.mkdtemp(prefix="clrscope-"))
+        self._folders.append(folder)
+        return folder
+
+    def close(self) -> None:
+        for folder in self._folders:
+            shutil.rmtree(folder, ignore_errors=True)

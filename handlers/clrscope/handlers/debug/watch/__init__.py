@@ -1,0 +1,1 @@
+"""Debugs a project under `dotnet watch`, attaching anew after each edit."""

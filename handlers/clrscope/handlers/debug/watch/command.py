@@ -1,0 +1,89 @@
+"""Turns what `launch_watch` was given into a checked `dotnet watch` command. Everything here blocks."""
+
+import json
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.base.services import Services
+from clrscope.handlers.debug.building import build_errors, newest_framework, require_dotnet
+from clrscope.handlers.debug.launching import existing_program
+from clrscope.handlers.debug.profiles import read_profile
+from clrscope.handlers.debug.scratch import Scratch
+from clrscope.handlers.toolchain.csharp import Compilation, compiled, require_sdk
+from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
+from clrscope.handlers.toolchain.processes import Programs, dotnet_variables
+
+_EVALUATION_SECONDS = 120
+_HOOKS = "DOTNET_STARTUP_HOOKS"
+_QUIET_SWITCHES = ("-q", "--quiet")
+_SUPPRESSED = ("EMOJIS", "LAUNCH_BROWSER", "BROWSER_REFRESH")
+
+
+@dataclass(frozen=True)
+class WatchCommand:
+    project: Path
+    arguments: list[str]
+    env: dict[str, str]
+    folder: Path
+    """Where the hook waits for its go signal. The folder's name starts each line that the hook prints."""
+
+
+def prepare_watch(
+    path: Path, profile: str | None, args: Sequence[str], services: Services, monitor: Monitor
+) -> WatchCommand:
+    project = existing_program(path)
+    if not project.suffix.lower().endswith("proj"):
+        advice = "Pass a project file or its folder, or use launch for a built program."
+        raise ToolError(ErrorCode.INVALID_PROGRAM, f"{project} is not a project.", suggestion=advice)
+    if any("\0" in each for each in args):
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "args holds a NUL, which cannot be passed.")
+    own_args = args[: args.index("--")] if "--" in args else args
+    if any(each in _QUIET_SWITCHES for each in own_args):
+        message = "--quiet hides the messages by which the session follows dotnet watch."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Leave it out, or put it after -- for the app.")
+    switches = ["--launch-profile", read_profile(project, profile).env["DOTNET_LAUNCH_PROFILE"]] if profile else []
+    sdk, dotnet, programs = require_sdk(), require_dotnet(with_sdk=True), services.get(Programs)
+    require_netcoredbg(monitor)
+    name, framework = _evaluate(dotnet, project, programs, monitor)
+    if framework and not any(each.partition("=")[0] in ("-f", "--framework") for each in own_args):
+        switches += ["--framework", framework]
+    hook = Compilation("ClrScope.WatchHook", "library", Path(__file__).parent / "hook", sdk / "ref", ["netstandard"])
+    folder = services.get(Scratch).new_folder()
+    env = {
+        **dotnet_variables(dotnet),
+        **{f"DOTNET_WATCH_SUPPRESS_{each}": "1" for each in _SUPPRESSED},
+        _HOOKS: os.pathsep.join(filter(None, (str(compiled(hook, programs, monitor)), os.environ.get(_HOOKS)))),
+        "CLRSCOPE_WATCH_APP": name,
+        "CLRSCOPE_WATCH_FOLDER": str(folder),
+    }
+    # Never hot reload: with a debugger attached, SDK 10 refuses the edit and runs the old code on.
+    watch = [str(dotnet), "watch", "--non-interactive", "--no-hot-reload", "--project", str(project)]
+    return WatchCommand(project, [*watch, "run", *switches, *args], env, folder)
+
+
+def _evaluate(dotnet: Path, project: Path, programs: Programs, monitor: Monitor) -> tuple[str, str | None]:
+    """The assembly's name, and the framework to run if the project has several."""
+    asked = "-getProperty:AssemblyName,OutputType,TargetFramework,TargetFrameworks"
+    finished = programs.run(
+        [dotnet, "msbuild", project, asked],
+        seconds=_EVALUATION_SECONDS,
+        monitor=monitor,
+        cwd=project.parent,
+        env=dotnet_variables(dotnet),
+    )
+    try:
+        found = json.JSONDecoder().raw_decode(finished.stdout, finished.stdout.index("{"))[0]["Properties"]
+    except (ValueError, LookupError):
+        printed = f"{finished.stdout}\n{finished.stderr}".strip()
+        errors = build_errors(printed)[:20] or [printed[-2_000:] or "MSBuild did not finish."]
+        message = f"{project.name} cannot be loaded: {errors[0]}"
+        raise ToolError(ErrorCode.BUILD_FAILED, message, details={"errors": errors}) from None
+    if found["OutputType"].lower() == "library" and found["TargetFramework"]:
+        advice = "Pass the application that uses it; edits to the library restart that too."
+        raise ToolError(ErrorCode.INVALID_PROGRAM, f"{project.name} builds a library.", suggestion=advice)
+    framework = None if found["TargetFramework"] else newest_framework(found["TargetFrameworks"])
+    return found["AssemblyName"] or project.stem, framework
