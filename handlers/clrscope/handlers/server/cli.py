@@ -29,6 +29,13 @@ def _parser() -> argparse.ArgumentParser:
     tools.add_argument("names", nargs="*", metavar="TOOL", help="describe these in full")
     tools.set_defaults(run=_tools)
 
+    doctor = commands.add_parser("doctor", help="report what is installed, and the fix for each gap")
+    doctor.set_defaults(run=_doctor)
+
+    setup = commands.add_parser("setup", help="fetch what is missing")
+    setup.add_argument("parts", nargs="*", metavar="PART", help="only these: dotnet, ilspy, netcoredbg")
+    setup.set_defaults(run=_setup)
+
     demo = commands.add_parser("demo", help="start the server and tour an assembly as an MCP client")
     demo.add_argument("assembly", nargs="?", help="default: Python.Runtime.dll from the pythonnet package")
     demo.set_defaults(run=_demo)
@@ -59,6 +66,18 @@ def _tools(options: argparse.Namespace) -> int:
     from clrscope.handlers.server.tools_command import run_tools
 
     return run_tools(options.profile, options.names)
+
+
+def _doctor(_: argparse.Namespace) -> int:
+    from clrscope.handlers.server.doctor_command import run_doctor
+
+    return run_doctor()
+
+
+def _setup(options: argparse.Namespace) -> int:
+    from clrscope.handlers.server.setup_command import run_setup
+
+    return run_setup(options.parts)
 
 
 def _demo(options: argparse.Namespace) -> int:
