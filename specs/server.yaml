@@ -5,10 +5,18 @@ server:
     clrscope gives exact facts about .NET code. Use it instead of guessing at an API.
 
     1. Locate the assembly with find_assembly_by_class_name or find_assembly_by_file_name. assemblyPath also takes a
-       framework assembly's name, such as System.Text.Json.
+       framework assembly's name, such as System.Text.Json, or a cached NuGet package as Id@version.
     2. Start lean: search_members if you know part of a name, else get_types_from_assembly.
     3. Drill in with get_type_members, analyze_method and get_xml_docs_for_member. Signatures are real C#, so
        projection=full is rarely needed.
+    4. Read code with get_member_source. Follow it with find_implementations_of, find_references_to, find_callers and
+       get_method_calls; additionalAssemblies takes a whole output folder.
+
+    To find a bug, observe instead of adding print statements. Give a logged trace to explain_stack_trace. Call launch
+    with breakpoints: it returns when the program stops, with the line, stack and locals, as do continue and step_over.
+    invoke runs a single method. End with terminate.
+
+    If a tool named here is not listed, load_tools adds it.
 
     Send nextToken back as continuationToken for the next page. A rebuild is noticed by itself. The key "unresolved" names
     references that were not found; pass their files in additionalAssemblies. Errors say what to do next.

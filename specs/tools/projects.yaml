@@ -25,6 +25,7 @@ errors:
     fault: unusable
     description: The project has several target frameworks, and none was named.
     suggestion: Pass one of the candidates as targetFramework.
+    ask: {key: tfm, arguments: [targetFramework]}
   TargetFrameworkNotFound:
     fault: missing
     description: The project was not restored or built for that framework or runtime.

@@ -79,6 +79,10 @@ tools:
     hints:
       get_nested_types: The type has nested types.
       get_generic_type_info: The type is generic.
+      find_endpoints: The type is a controller; this lists its routes.
+      find_ef_entities: The type is a DbContext; this lists its entities.
+      find_handlers: The type is a message handler; this lists the handlers with their messages.
+      find_service_registrations: This lists what is registered with the service collection.
     examples:
       - title: A generic interface
         arguments: {assemblyPath: Shop/bin/Debug/net10.0/Shop.dll, typeName: "IConverter<,>"}

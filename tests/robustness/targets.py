@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clrscope.handlers.analysis.il_listing import Listing
+from clrscope.handlers.analysis.traces.parsing import parse_trace
 from clrscope.handlers.debug.dap import read_message
 from clrscope.handlers.metadata.attributes import attribute_at
 from clrscope.handlers.metadata.bodies import code_span, read_body
@@ -33,6 +34,7 @@ from clrscope.handlers.types.surface import declared_members, inherited_members
 from tests.support.assemblies import open_assembly
 from tests.support.builds import built_dll
 from tests.support.bundles import shop_bundle
+from tests.support.dotnet import run_dotnet
 
 
 class Target(NamedTuple):
@@ -157,6 +159,12 @@ def _dap_seeds():
     return [b"Content-Length: %d\r\n\r\n%s" % (len(body), body) * 2]
 
 
+def _trace_seeds():
+    """What the runtime prints for a real crash, plain and as a JSON log line."""
+    trace = run_dotnet(built_dll("Bundle"), check=False).stderr
+    return [trace.encode(), json.dumps({"time": "12:00", "exception": trace}).encode()]
+
+
 TARGETS = {
     "image": Target(image, lambda: [_core().image.data]),
     "tables": Target(tables, lambda: [_core().image.streams["#~"]]),
@@ -165,5 +173,6 @@ TARGETS = {
     "il": Target(il, _il_seeds),
     "pdb": Target(pdb, lambda: [built_dll("Shop").with_suffix(".pdb").read_bytes()]),
     "bundle": Target(bundle, _bundle_seeds),
+    "trace": Target(lambda data: parse_trace(data.decode("utf-8", "replace")), _trace_seeds),
     "dap": Target(dap, _dap_seeds),
 }

@@ -106,11 +106,19 @@ def test_cyclic_forwarders(capped, shop, tmp_path):
 
 def test_control_characters_in_names_stay_text(server, shop, tmp_path):
     path = tmp_path / "Shop.dll"
-    path.write_bytes(shop.read_bytes().replace(b"CachedOrderRepository", b'Cached"]\n\x1b\xed\xa0\x80\xff;%%`<b>'))
-    listed = server.run("call_tool", "search_members", {"assemblyPath": str(path), "nameContains": "Cached"})
-    assert listed.structured_content["data"]["results"][0]["name"].startswith('Cached"]\n\x1b')
-    assert listed.content[1].uri.isascii()
-    assert listed.content[1].uri.isprintable()
+    edits = {b"Cached": b'"]\n\x1b<`', b"Rush": b"\xed\xa0\x80h", b"Stock": b"St\xffck"}
+    content = shop.read_bytes()
+    for old, new in edits.items():
+        content = content.replace(old, new)
+    path.write_bytes(content)
+    listed = server.run("call_tool", "get_types_from_assembly", {"assemblyPath": str(path)})
+    assert 'Shop."]\n\x1b<`OrderRepository' in [each["FullName"] for each in listed.structured_content["data"]["types"]]
+    assert all(link.uri.isascii() and link.uri.isprintable() for link in listed.content[1:])
+    hits = server.all_pages("search_members", "results", assemblyPath=path, nameContains="h", memberKinds="method")
+    assert "\\ud800h" in [hit["name"] for hit in hits]
+    assert (
+        server.data("search_members", assemblyPath=path, nameContains="\ufffdck")["results"][0]["name"] == "St\ufffdck"
+    )
     diagram = server.data(
         "get_type_hierarchy",
         assemblyPath=path,
@@ -118,6 +126,6 @@ def test_control_characters_in_names_stay_text(server, shop, tmp_path):
         format="mermaid",
         additionalAssemblies=[path],
     )["diagram"]
-    (line,) = (each for each in diagram.split("\n") if "Cached" in each)
+    (line,) = (each for each in diagram.split("\n") if "#34;" in each)
     assert line.count('"') == 2
     assert not set(line.split('"')[1]) & set("]<>`%\x1b")

@@ -151,6 +151,25 @@ def test_an_ambiguous_type_is_put_to_the_user(mode, shop, action, answer, expect
         assert reply["data"]["FullName"] == expected if expected else reply["code"] == "AmbiguousTypeName"
 
 
+def test_an_ambiguous_framework_is_put_to_the_user(mode, projects):
+    async def elicit(_, params):
+        return types.ElicitResult(
+            action="accept", content={"tfm": params.requested_schema["properties"]["tfm"]["enum"][-1]}
+        )
+
+    query = {"projectPath": projects / "central" / "Lib"}
+    with connect(mode=mode) as plain, connect(mode=mode, elicitation_callback=elicit) as asked:
+        candidates = plain.error("get_package_graph", "AmbiguousTargetFramework", **query)["recommendedParams"][
+            "candidates"
+        ]
+        assert asked.data("get_package_graph", **query)["targetFramework"] == candidates[-1]
+
+
+def test_a_controller_hints_at_its_endpoints(era):
+    reply = era.call("get_type_info", assemblyPath="Microsoft.AspNetCore.Mvc.Core", typeName="ControllerBase")
+    assert [(hint["tool"], hint["group"]) for hint in reply["hints"]] == [("find_endpoints", "frameworks")]
+
+
 def test_loading_a_group_changes_the_list_and_says_so(mode, shop):
     changed = threading.Event()
 

@@ -42,3 +42,14 @@ def test_mistakes(core_server):
     assert error["recommendedParams"]["candidates"][0] == "get_type_info"
     error = core_server.error("invoke_tool", "InvalidArgument", name="get_type_info", arguments='{"assemblyPath": "a"}')
     assert "typeName" in error["message"]
+
+
+def test_inspect_only_leaves_no_way_to_run_code():
+    variables = {"CLRSCOPE_INSPECT_ONLY": "1", "CLRSCOPE_PROJECT_EVALUATION": "auto"}
+    with connect(env=variables) as full, connect("--profile", "debug", env=variables) as debug:
+        assert not listed(full) & DEBUG
+        assert full.data("get_runtime_options")["projectEvaluation"] == "off"
+        full.error("update_runtime_options", "InvalidArgument", projectEvaluation="on")
+        assert listed(debug) == CORE
+        debug.error("load_tools", "InvalidArgument", groups=["debug"])
+        debug.error("invoke_tool", "ToolNotFound", name="list_sessions")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from clrscope.handlers.base.settings import variable
+from clrscope.handlers.base.settings import is_inspect_only, variable
 
 T = TypeVar("T")
 SourceFetch = Literal["off", "known-hosts", "any"]
@@ -54,5 +54,9 @@ class RuntimeOptions:
     )
     source_fetch_hosts: list[str] = field(default_factory=lambda: list(_SOURCE_HOSTS))
     project_evaluation: ProjectEvaluation = field(
-        default_factory=lambda: _from_environment("PROJECT_EVALUATION", PROJECT_EVALUATION_SPELLINGS, "auto")
+        default_factory=lambda: (
+            "off"
+            if is_inspect_only()
+            else _from_environment("PROJECT_EVALUATION", PROJECT_EVALUATION_SPELLINGS, "auto")
+        )
     )

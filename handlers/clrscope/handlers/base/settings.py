@@ -11,8 +11,17 @@ def variable(name: str) -> str | None:
     return os.environ.get(f"CLRSCOPE_{name}") or os.environ.get(f"SHERLOCK_{name}") or None
 
 
+def _is_on(name: str) -> bool:
+    return (variable(name) or "0").strip().lower() not in ("0", "false", "no", "off")
+
+
 def is_offline() -> bool:
-    return (variable("OFFLINE") or "0").strip().lower() not in ("0", "false", "no", "off")
+    return _is_on("OFFLINE")
+
+
+def is_inspect_only() -> bool:
+    """No tool call may run the user's code, and no tool call can change that."""
+    return _is_on("INSPECT_ONLY")
 
 
 def state_folder() -> Path:

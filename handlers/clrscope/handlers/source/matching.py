@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from clrscope.handlers.metadata.pdb import SequencePoint
 from clrscope.handlers.metadata.typesigs import TypeSig, without_ref
 from clrscope.handlers.source.outline import TOP_LEVEL_STATEMENTS, Declaration, Key, Kind, Outline
-from clrscope.handlers.types.csharp.declarations import explicit_interface, is_indexer
+from clrscope.handlers.types.csharp.declarations import explicit_interface
 from clrscope.handlers.types.csharp.operators import CONVERSIONS, operator_name
 from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.extension_blocks import block_of, owner_of
@@ -20,7 +20,7 @@ def key_of(member: Member) -> Key:
     name = member.name if member.name.startswith(".") else member.name.rpartition(".")[2]
     kind: Kind = "event" if isinstance(member, EventDef) else "field"
     if isinstance(member, PropertyDef):
-        kind, name = "property", "this" if is_indexer(member) else name
+        kind, name = "property", "this" if member.is_indexer else name
     elif isinstance(member, MethodDef):
         kind = "method"
         if (member.is_operator or explicit_interface(member)) and name.startswith("op_"):

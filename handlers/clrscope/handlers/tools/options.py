@@ -9,6 +9,7 @@ from clrscope.generated.models.options import GetRuntimeOptionsRequest, Options,
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import absolute, is_folder
 from clrscope.handlers.base.options import PROJECT_EVALUATION_SPELLINGS, SOURCE_FETCH_SPELLINGS, RuntimeOptions
+from clrscope.handlers.base.settings import is_inspect_only
 from clrscope.handlers.tools.support.call import Call
 
 T = TypeVar("T", bound=str)
@@ -32,6 +33,8 @@ def update_runtime_options(request: UpdateRuntimeOptionsRequest, call: Call) -> 
     # Whatever can be refused comes first, so that a refused call changes nothing.
     source_fetch = _choice("sourceFetch", request.source_fetch, SOURCE_FETCH_SPELLINGS)
     evaluation = _choice("projectEvaluation", request.project_evaluation, PROJECT_EVALUATION_SPELLINGS)
+    if evaluation == "auto" and is_inspect_only():
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "CLRSCOPE_INSPECT_ONLY keeps projectEvaluation off.")
     added_hosts = [_host(text) for text in request.add_source_fetch_hosts or ()]
     options.source_fetch = source_fetch or options.source_fetch
     options.project_evaluation = evaluation or options.project_evaluation

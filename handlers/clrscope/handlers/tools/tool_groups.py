@@ -23,7 +23,7 @@ def _tools_of(*groups: str) -> list[ToolSpec]:
 
 def load_tools(request: LoadToolsRequest, call: Call) -> ToolGroupList | LoadedTools:
     tool_set = call.services.get(ToolSet)
-    summaries = {name: text for name, text in catalogue().groups.items() if name not in (CORE_GROUP, LOADERS_GROUP)}
+    summaries = {name: catalogue().groups[name] for name in tool_set.allowed if name not in (CORE_GROUP, LOADERS_GROUP)}
     text = ",".join(request.groups or ())
     if not text.strip(", "):
         groups = [

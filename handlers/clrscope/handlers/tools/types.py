@@ -73,11 +73,16 @@ def _forwarded_type(name: TypeName, target: TypeDef | None) -> ForwardedType:
 
 
 def get_type_info(request: GetTypeInfoRequest, call: Call) -> TypeInfo:
+    # Here, because this module is imported at start-up and the patterns bring the whole IL layer.
+    from clrscope.handlers.analysis.patterns.fitting_tool import framework_tool_for
+
     definition = type_of(request, call)
     if any(not each.is_compiler_made for each in definition.nested):
         call.hint("get_nested_types")
     if definition.type_parameters:
         call.hint("get_generic_type_info")
+    if tool := framework_tool_for(definition):
+        call.hint(tool)
     return type_info(definition)
 
 

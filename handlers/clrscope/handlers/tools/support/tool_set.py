@@ -2,18 +2,21 @@
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.base.settings import is_inspect_only
 from clrscope.handlers.tools.support.catalogue import ToolSpec, catalogue
 
-CORE_GROUP, LOADERS_GROUP = "core", "loaders"
+CORE_GROUP, LOADERS_GROUP, DEBUG_GROUP = "core", "loaders", "debug"
 
 
 class ToolSet:
     def __init__(self, _: Services) -> None:
+        self.allowed = [name for name in catalogue().groups if not (name == DEBUG_GROUP and is_inspect_only())]
+        """The groups that may ever be listed."""
         self.start_with(next(iter(catalogue().profiles)))
 
     def start_with(self, profile: str) -> None:
         self.profile = profile
-        self.groups = frozenset(catalogue().profiles[profile])
+        self.groups = frozenset(catalogue().profiles[profile]).intersection(self.allowed)
 
     @property
     def can_grow(self) -> bool:
@@ -24,7 +27,8 @@ class ToolSet:
 
     def require(self, name: str) -> ToolSpec:
         """A listed tool. Raises ToolNotLoaded for one that could be loaded, else ToolNotFound."""
-        known = {each.name: each for each in (catalogue().tools.values() if self.can_grow else self.listed())}
+        reachable = self.allowed if self.can_grow else self.groups
+        known = {each.name: each for each in catalogue().tools.values() if each.group in reachable}
         if name not in known:
             close = nearest(name, known)
             message = f"There is no tool named '{name}'."

@@ -150,10 +150,6 @@ def _stored_type(member: PropertyDef | FieldDef) -> str:
     return words(is_reference and kind, type_text(without_ref(member.type)))
 
 
-def is_indexer(member: PropertyDef) -> bool:
-    return member.is_indexer
-
-
 def _property(member: PropertyDef, qualifier: str, name: str) -> str:
     head = "this" if member.is_indexer else identifier(name)
     if member.parameters:
