@@ -18,7 +18,7 @@ shapes:
       via:
         type: string
         optional: true
-        description: The interface or base method that is called. It reaches the member only for objects of its type.
+        description: Set for a call on an interface or a base class, which reaches the member only for some objects.
 
   CallerDetail:
     extends: [CallerSummary]

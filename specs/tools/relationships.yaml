@@ -88,6 +88,11 @@ tools:
       extends: [LookupPage]
       properties:
         results: {type: array, items: {anyOf: [ImplementationSummary, ImplementationDetail]}}
+    hints: &frameworkHints
+      find_endpoints: It lists the routes and their handlers.
+      find_service_registrations: It lists what is registered for dependency injection.
+      find_ef_entities: It lists each DbContext's entities.
+      find_handlers: It pairs each message with its handlers.
     examples:
       - title: An open generic interface
         arguments: {assemblyPath: Calls/bin/Debug/net10.0/Calls.dll, typeName: "IHandler<>"}
@@ -127,7 +132,8 @@ tools:
         results:
           type: array
           items: {anyOf: [MethodHit, ExtensionDetail]}
-          description: In each assembly, those on the type itself come first.
+          description: Those on the type itself come first.
+    hints: *frameworkHints
     examples:
       - title: Extensions that a list of payments can use
         arguments: {assemblyPath: Calls/bin/Debug/net10.0/Calls.dll, typeName: "List<Payment>"}
@@ -156,6 +162,7 @@ tools:
         truncated: {type: boolean, description: "Always false: the pages hold every hit."}
         hardCap: {type: integer, description: "At least `total`, since there is no cap."}
         results: {type: array, items: {anyOf: [ReferenceSummary, ReferenceDetail]}}
+    hints: *frameworkHints
     examples:
       - title: Declarations
         arguments: {assemblyPath: Calls/bin/Debug/net10.0/Calls.dll, typeName: Voucher}

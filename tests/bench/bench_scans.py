@@ -1,10 +1,10 @@
 """Searches over one large assembly, and over a folder of a hundred."""
 
-import shutil
 import statistics
 import tempfile
 from pathlib import Path
 
+from clrscope.handlers.metadata.opening import open_module
 from tests.bench.harness import RawServer, Row
 from tests.support.dotnet import runtime_folder
 
@@ -35,9 +35,11 @@ def _folder_scan(folder):
 
 
 def _folder_of(files, folder):
+    """Each copy gets an id of its own, since a scan passes over a build that it has seen."""
     folder.mkdir()
     for number, path in enumerate(files):
-        shutil.copy(path, folder / (path.name if files.count(path) == 1 else f"Copy{number}.dll"))
+        content = path.read_bytes().replace(open_module(path).mvid.bytes_le, number.to_bytes(16, "little"))
+        (folder / (path.name if files.count(path) == 1 else f"Copy{number}.dll")).write_bytes(content)
     return folder
 
 

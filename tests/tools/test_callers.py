@@ -91,8 +91,8 @@ STORE, BASE, DISPOSE = "Calls.Core.IStore`1.Save", "Calls.Core.StoreBase`1.Save"
 @pytest.mark.parametrize(
     ("type_name", "member", "routes"),
     [
-        # Not `base.Save`, not IStore<string>, and not the method that hides it.
-        ("Ledger", "Save", {"concrete": BASE, "interface": STORE, "generic": STORE}),
+        # Not `base.Save`, not IStore<string>, not a sibling class, and not the method that hides it.
+        ("Ledger", "Save", {"concrete": None, "base": BASE, "interface": STORE, "generic": STORE}),
         ("BelowHiding", "Save", {"hiding": "Calls.HidingLedger.Save"}),
         ("PaymentHandler", "Handle", {"variant": "Calls.Core.IHandler`1.Handle"}),
         ("Closer", "Dispose", {"close": DISPOSE}),
@@ -115,6 +115,11 @@ def test_callers_in_other_assemblies(server, calls):
     assert alone["total"] == 0
     assert "additionalAssemblies" in alone["note"]
     assert server.data("find_callers", **asked, additionalAssemblies=[calls.parent])["total"] == len(AUTHORS) + 1
+
+
+def test_a_second_copy_of_an_assembly_adds_no_results(server, calls, calls_copy):
+    asked = {"assemblyPath": calls, "typeName": "Audit", "memberName": "Log", "additionalAssemblies": [calls_copy]}
+    assert server.data("find_callers", **asked)["total"] == len(AUTHORS) + 1
 
 
 def test_a_member_of_a_missing_assembly_is_found_by_name(callers, server, calls_copy):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.builds import built_dll
 from tests.support.dotnet import runtime_folder
 
 
@@ -23,7 +24,7 @@ def lookup(server, calls):
         ),
         ("Calls.Core.IHandler<int>", "RefundHandler"),
         ("IHandler<string>", ""),
-        ("IStore<Payment>", "BelowHiding HidingLedger Ledger"),  # Through a base class of another assembly.
+        ("IStore<Payment>", "Archive BelowHiding HidingLedger Ledger"),  # Through a base class of another assembly.
         ("hidingledger", "BelowHiding"),
         ("System.Collections.IList", "AsArgument"),
         ("IDisposable", "InheritedCloser Lease OtherLease"),
@@ -43,7 +44,7 @@ def test_non_public_types_are_included_on_request_but_state_machines_never(looku
 def test_a_missing_dependency_loses_only_what_lies_behind_it(server, calls_copy):
     calls_copy.with_name("Calls.Core.dll").unlink()
     data = server.data("find_implementations_of", assemblyPath=calls_copy, typeName="StoreBase<>")
-    assert (data["total"], data["unresolved"]) == (3, ["Calls.Core"])
+    assert (data["total"], data["unresolved"]) == (4, ["Calls.Core"])
 
 
 @pytest.mark.parametrize(
@@ -173,3 +174,18 @@ def test_odd_type_names_give_an_empty_page_or_a_clear_error(server, calls, tool)
         reply = server.call(tool, assemblyPath=calls, typeName=name)
         assert reply.get("code") == "InvalidArgument" or reply["data"]["total"] == 0, name
     server.error("find_references_to", "InvalidAnalysisDepth", assemblyPath=calls, typeName="Audit", analysisDepth="x")
+
+
+@pytest.mark.parametrize(
+    ("tool", "type_name", "hinted"),
+    [
+        ("find_implementations_of", "ControllerBase", ["find_endpoints"]),
+        ("find_implementations_of", "IRequestHandler<,>", ["find_handlers"]),
+        ("find_extension_methods_for", "IServiceCollection", ["find_service_registrations"]),
+        ("find_references_to", "ShopContext", ["find_ef_entities"]),
+        ("find_references_to", "string", []),
+    ],
+)
+def test_a_framework_type_brings_a_hint(server, tool, type_name, hinted):
+    reply = server.call(tool, assemblyPath=built_dll("WebShop"), typeName=type_name)
+    assert [(each["tool"], each["group"]) for each in reply.get("hints", [])] == [(n, "frameworks") for n in hinted]

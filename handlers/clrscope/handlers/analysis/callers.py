@@ -7,10 +7,14 @@ from typing import NamedTuple
 from clrscope.handlers.analysis.code_search import sites_by_author
 from clrscope.handlers.analysis.conversions import ancestry, may_stand_for
 from clrscope.handlers.analysis.inheritance import declarations_of, implementations_in, subtypes_of
+from clrscope.handlers.analysis.receivers import receiver_of
 from clrscope.handlers.analysis.searching import Search, holder_order
 from clrscope.handlers.analysis.sites import FIELD_ACCESS, Site
 from clrscope.handlers.analysis.type_patterns import TypePattern
+from clrscope.handlers.analysis.values.flow import MethodFlow
+from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import (
     member_references_named,
     with_instantiations,
@@ -21,6 +25,7 @@ from clrscope.handlers.metadata.typesigs import GenericParameter, NamedType, Typ
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import implementation_of
+from clrscope.handlers.types.hierarchy import derives_from, missing_assemblies
 from clrscope.handlers.types.members import AccessorOwner, EventDef, FieldDef, Member, MethodDef
 from clrscope.handlers.types.references import MemberReference, methods_named, tokens_of
 from clrscope.handlers.types.scope import Scope
@@ -43,7 +48,7 @@ class Caller(NamedTuple):
     member: Member | None
     """The overload that is used. None if its assembly is missing."""
     is_indirect: bool = False
-    """The site names an interface or base method, so it reaches the member only for some objects."""
+    """The call is made on an interface or a base class, so it reaches the member only for some objects."""
 
 
 class _Route(NamedTuple):
@@ -93,7 +98,8 @@ class CallerSearch:
         for author, sites in sites_by_author(self._search, assembly, named):
             with self._search.surviving(assembly):
                 holder = self._search.as_declared(author)
-                callers = (_caller(holder, site, self._routes[named[site.token]]) for site in sites)
+                body = _Body(holder, sites[0].method)
+                callers = (body.caller(site, self._routes[named[site.token]]) for site in sites)
                 found += [each for each in callers if each and self._search.admit(author)]
         return found
 
@@ -113,21 +119,50 @@ def _handles(member: Member) -> Iterator[tuple[MethodDef | FieldDef, str]]:
         yield from ((field, "read") for field in member.declaring_type.fields if field.name in names)
 
 
-def _caller(holder: Member, site: Site, routes: Sequence[_Route]) -> Caller | None:
-    for route in sorted(routes, key=lambda each: each.owner is not None):
-        kind = _USES_BY_OPCODE.get(site.opcode.name, route.kind)
-        if route.owner is None:
-            is_own_storage = holder == route.member and site.opcode.name in FIELD_ACCESS
-            return None if is_own_storage else Caller(holder, site, kind, route.member)
-        constraint = _constraint(site)
-        exact = site.assembly.resolve(constraint) if constraint else None
-        if exact and exact.is_sealed:
-            declaration = site.member.definition
-            if isinstance(declaration, MethodDef) and route.implementation in implementations_in(exact, declaration):
-                return Caller(holder, site, kind, route.member)
-        elif (constraint or site.opcode.name in ("callvirt", "ldvirtftn", "ldtoken")) and _may_reach(site, route):
-            return Caller(holder, site, kind, route.member, is_indirect=True)
-    return None
+class _Body:
+    """The sites of one method body."""
+
+    def __init__(self, holder: Member, method: MethodDef) -> None:
+        self._holder = holder
+        self._method = method
+
+    @lazy
+    def _flow(self) -> MethodFlow | None:
+        try:
+            return MethodFlow.of(self._method)
+        except MalformedError:
+            return None  # Its virtual calls then stay possible ones.
+
+    def caller(self, site: Site, routes: Sequence[_Route]) -> Caller | None:
+        possible = None
+        for route in sorted(routes, key=lambda each: each.owner is not None):
+            caller = Caller(self._holder, site, _USES_BY_OPCODE.get(site.opcode.name, route.kind), route.member)
+            if route.owner is None:
+                is_own_storage = self._holder == route.member and site.opcode.name in FIELD_ACCESS
+                return None if is_own_storage else caller
+            reaches = self._reaches(site, route, route.owner)
+            if reaches:
+                return caller
+            if reaches is None:
+                possible = possible or caller._replace(is_indirect=True)
+        return possible
+
+    def _reaches(self, site: Site, route: _Route, owner: TypeDef) -> bool | None:
+        """Whether a call of an interface or base method runs the member. None if that depends on the object."""
+        constraint, declaration = _constraint(site), site.member.definition
+        is_virtual = constraint or site.opcode.name in ("callvirt", "ldvirtftn", "ldtoken")
+        if not is_virtual or not isinstance(declaration, MethodDef) or not _may_reach(site, route):
+            return False
+        if constraint:
+            receiver = site.assembly.resolve(constraint)
+        else:
+            receiver = receiver_of(self._flow, site.offset) if self._flow and site.opcode.name != "ldtoken" else None
+        if receiver is None or receiver.is_interface:
+            return None
+        if receiver.name == owner.name or derives_from(receiver, owner.name):
+            return route.implementation in implementations_in(receiver, declaration)
+        is_known = not any(missing_assemblies(receiver)) and not any(missing_assemblies(owner))
+        return None if derives_from(owner, receiver.name) or not is_known else False
 
 
 def _constraint(site: Site) -> TypeSig | None:

@@ -87,7 +87,7 @@ def extensions_for(
                 reached = [0] if pattern.matches(extended) else [each for each in distances if each is not None]
                 if reached and search.admit(member):
                     found.append(Extension(member, receiver, min(reached)))
-    return sorted(found, key=lambda each: (each.distance, holder_order(each.member)))
+    return sorted(found, key=lambda each: holder_order(each.member))
 
 
 def _extension_classes(assembly: Assembly) -> Iterator[TypeDef]:

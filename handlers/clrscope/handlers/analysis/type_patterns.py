@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.limits import MAX_NESTING
+from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.schema import TableId, token_of
@@ -66,9 +67,10 @@ def _places(scope: Scope) -> Iterator[Assembly | None]:
     yield from (scope.find(each.name) for each in scope.primary.module.references)
 
 
-def locate_types(scope: Scope, query: TypeQuery) -> dict[TypeName, TypeDef | None]:
+def locate_types(scope: Scope, query: TypeQuery, monitor: Monitor) -> dict[TypeName, TypeDef | None]:
     """The closest matches in the first assembly that defines or mentions one. None stands for a missing file."""
     for assembly in filter(None, _places(scope)):
+        monitor.check()
         try:
             names = {name: query.rank(name) or (True,) * 4 for _, name in mentioned_names(assembly.module, query)}
             if names:
@@ -81,10 +83,13 @@ def locate_types(scope: Scope, query: TypeQuery) -> dict[TypeName, TypeDef | Non
 class TypePattern:
     """A blank type argument, or one such as `T` or `TKey`, matches any type."""
 
-    def __init__(self, text: str, scope: Scope, *, case_sensitive: bool = False, depth: int = 0) -> None:
+    def __init__(
+        self, text: str, scope: Scope, *, case_sensitive: bool = False, monitor: Monitor | None = None, depth: int = 0
+    ) -> None:
         if depth > MAX_NESTING or len(text) > _MAX_PATTERN_CHARS:
             raise ToolError(ErrorCode.INVALID_ARGUMENT, "The type name is too long, or nests too deeply.")
         self._scope = scope
+        self._monitor = monitor or Monitor()
         self._is_argument = depth > 0
         text = text.strip()
         self._is_nullable = text.endswith("?")
@@ -95,14 +100,16 @@ class TypePattern:
         array = _ARRAY.fullmatch(text)
         self._rank = None if not array else len(array[2]) and len(array[2]) + 1
         inner = [array[1]] if array else _type_arguments(text)
-        self._parts = [TypePattern(each, scope, case_sensitive=case_sensitive, depth=depth + 1) for each in inner]
+        self._parts = [
+            TypePattern(each, scope, case_sensitive=case_sensitive, monitor=monitor, depth=depth + 1) for each in inner
+        ]
         self.query: TypeQuery = self._parts[0].query if array else TypeQuery.parse(text, case_sensitive=case_sensitive)
         """The name to look for. For an array, that of its elements."""
         self._verdicts: dict[TypeName, bool] = {}
 
     @lazy
     def located(self) -> dict[TypeName, TypeDef | None]:
-        return locate_types(self._scope, self.query)
+        return locate_types(self._scope, self.query, self._monitor)
 
     @lazy
     def is_any(self) -> bool:

@@ -72,7 +72,12 @@ def _diagram(
         node_count=len(graph.ids),
         edge_count=len(graph.edges),
         truncated=graph.is_truncated,
-        note=joined("Cut to fit in a reply." if is_too_long else graph.truncation_note, bodies_note(methods)),
+        note=joined(
+            "Cut at the most that a reply or a diagram can hold. Use a smaller depth."
+            if is_too_long
+            else graph.truncation_note,
+            bodies_note(methods),
+        ),
     )
 
 

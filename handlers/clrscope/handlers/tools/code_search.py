@@ -53,7 +53,7 @@ _SHOWN_CHARS = {"summary": 300, "full": 2_000}
 def find_callers(request: FindCallersRequest, call: Call) -> FindCallersResult:
     primary = assembly_of(request, call)
     scope, search = primary.scope, Search(call.monitor, request.include_non_public)
-    owner = _owner(primary, request)
+    owner = _owner(primary, request, call)
     if isinstance(owner, TypeName):
         found = _callers_of_missing(primary, owner, search, request, call)
         type_name = owner.full
@@ -85,13 +85,13 @@ def find_callers(request: FindCallersRequest, call: Call) -> FindCallersResult:
     )
 
 
-def _owner(primary: Assembly, request: FindCallersRequest) -> TypeDef | TypeName:
+def _owner(primary: Assembly, request: FindCallersRequest, call: Call) -> TypeDef | TypeName:
     """The type may be one that the scope only uses. A name alone comes back if its assembly is missing."""
     try:
         return find_type(primary, request.type_name, case_sensitive=request.case_sensitive)
     except ToolError as error:
         query = TypeQuery.parse(request.type_name, case_sensitive=request.case_sensitive)
-        located = locate_types(primary.scope, query) if error.code == ErrorCode.TYPE_NOT_FOUND else {}
+        located = locate_types(primary.scope, query, call.monitor) if error.code == ErrorCode.TYPE_NOT_FOUND else {}
         if not located:
             raise
     if len(located) > 1:

@@ -31,8 +31,9 @@ from clrscope.handlers.analysis.extensions import Extension, extensions_for, rec
 from clrscope.handlers.analysis.mentions import Mentions
 from clrscope.handlers.analysis.searching import Search, holder_order
 from clrscope.handlers.analysis.type_patterns import TypePattern, similar_names
-from clrscope.handlers.metadata.typesigs import without_ref
+from clrscope.handlers.metadata.typesigs import TypeName, without_ref
 from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.framework_hints import hint_frameworks
 from clrscope.handlers.tools.support.notes import no_types_note
 from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.searches import (
@@ -72,12 +73,20 @@ class _Lookup:
         self._request = request
         self._call = call
         self.primary = assembly_of(request, call)
-        self.pattern = TypePattern(request.type_name, self.primary.scope, case_sensitive=request.case_sensitive)
+        self.pattern = TypePattern(
+            request.type_name, self.primary.scope, case_sensitive=request.case_sensitive, monitor=call.monitor
+        )
         self.search = Search(call.monitor, request.include_non_public)
         self.is_full = request.projection == "full"
 
     def run(self, find: Callable[[Assembly], Iterable[T]]) -> list[T]:
         return search_scope(self._call, self.primary.scope, self.search, find)
+
+    def hint_frameworks(self) -> None:
+        def types() -> list[TypeDef | TypeName]:
+            return [definition or name for name, definition in self.pattern.located.items()]
+
+        hint_frameworks(self._call, self.primary.scope, types)
 
     def keys(self, found: Sequence[object], note: str | None = None, *, if_empty: str | None = None) -> _LookupKeys:
         if not found and not self.search.has_hidden:
@@ -129,6 +138,7 @@ def find_implementations_of(request: FindImplementationsOfRequest, call: Call) -
         )
 
     page = paginate(call, found, render)
+    lookup.hint_frameworks()
     return FindImplementationsOfResult(results=page.items, **lookup.keys(found), **page.paged())
 
 
@@ -161,6 +171,7 @@ def find_extension_methods_for(request: FindExtensionMethodsForRequest, call: Ca
     lookup = _Lookup(request, call)
     receivers = receivers_of(lookup.primary, lookup.pattern)
     found = lookup.run(lambda assembly: extensions_for(lookup.search, assembly, lookup.pattern, receivers))
+    found.sort(key=lambda extension: extension.distance)
 
     def render(extension: Extension) -> MethodHit | ExtensionDetail:
         if not lookup.is_full:
@@ -172,6 +183,7 @@ def find_extension_methods_for(request: FindExtensionMethodsForRequest, call: Ca
         )
 
     page = paginate(call, found, render)
+    lookup.hint_frameworks()
     elsewhere = "Extensions may lie in other assemblies. Pass those, or their folder, in additionalAssemblies."
     return FindExtensionMethodsForResult(results=page.items, **lookup.keys(found, if_empty=elsewhere), **page.paged())
 
@@ -198,6 +210,7 @@ def find_references_to(request: FindReferencesToRequest, call: Call) -> FindRefe
         no_bodies_note(lookup.primary) if reads_code else None,
         if_empty=None if reads_code else "No declaration mentions it. analysisDepth=il also searches method bodies.",
     )
+    lookup.hint_frameworks()
     hard_cap = max(_SMALLEST_HARD_CAP, len(found))
     return FindReferencesToResult(truncated=False, hard_cap=hard_cap, results=page.items, **keys, **page.paged())
 

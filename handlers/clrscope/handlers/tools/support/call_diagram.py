@@ -6,6 +6,8 @@ from clrscope.handlers.analysis.calls import Edge
 from clrscope.handlers.tools.support.mermaid import Graph, label
 
 _MAX_LABEL_CHARS = 100
+_MAX_EDGES = 500
+"""By default, Mermaid refuses to draw more."""
 _LINE_CHARS = 22
 """The most that an edge takes in a reply, or a node apart from its label."""
 
@@ -20,7 +22,7 @@ def call_diagram(roots: Iterable[str], edges: Iterable[Edge], graph: Graph, budg
         graph.connect(caller, "-->", callee)
         budget -= is_new * (len(_label(callee)) + _LINE_CHARS) + (len(graph.edges) - edge_count) * _LINE_CHARS
         external |= {callee} if is_external else set()
-        graph.is_truncated |= budget < 0
+        graph.is_truncated |= budget < 0 or len(graph.edges) >= _MAX_EDGES
         if graph.is_truncated:
             break
     lines = ["flowchart LR", *(f"    {node}[{_label(str(key))}]" for key, node in graph.ids.items())]

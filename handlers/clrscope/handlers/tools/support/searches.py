@@ -38,9 +38,13 @@ class PositionKeys(TypedDict):
 def search_scope(call: Call, scope: Scope, search: Search, find: Callable[[Assembly], Iterable[T]]) -> list[T]:
     """The hits of each assembly in turn. Whatever cannot be read is named in the reply."""
     found: list[T] = []
+    seen: set[object] = set()
     for assembly in scan(scope, call):
         with search.surviving(assembly):
-            found += find(assembly)
+            # A library's own build and the application's output folder hold the same file.
+            if (build := (assembly.name, assembly.module.mvid, assembly.module.stamp.size)) not in seen:
+                seen.add(build)
+                found += find(assembly)
     report_all_unreadable(call, search.unreadable)
     return found
 
