@@ -14,7 +14,7 @@ from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.types.lookup import find_type
 from clrscope.handlers.types.scope import Scope
 from tests.support.builds import built_dll, run_oracle, source_folder
-from tests.support.dotnet import omnisharp_folder
+from tests.support.dotnet import omnisharp_folder, runtime_folder
 
 
 @pytest.fixture(scope="module")
@@ -246,3 +246,18 @@ def test_the_tool_that_fits_a_type(app):
     assert {name: framework_tool_for(find_type(assembly, name, case_sensitive=True)) for name in expected} == expected
     add_shop = next(each for each in assembly.own_type("WebShop.Services").methods if each.name == "AddShop")
     assert framework_tool_for(add_shop.raw_signature.parameters[0].name) == "find_service_registrations"
+
+
+def test_a_real_folder_gives_the_applications_registrations_and_not_the_containers(server):
+    folder = omnisharp_folder()
+    scope = {"assemblyPath": folder / "OmniSharp.Host.dll", "additionalAssemblies": [folder]}
+    listed = results(server, "find_service_registrations", scope)
+    assert ("singleton", "OmniSharp.IOmniSharpEnvironment") in {(each["lifetime"], each["service"]) for each in listed}
+    assert not [each for each in listed if "ServiceCollectionServiceExtensions" in each["registeredIn"]]
+
+
+def test_the_endpoints_of_a_real_library(server):
+    identity = runtime_folder("Microsoft.AspNetCore.App") / "Microsoft.AspNetCore.Identity.dll"
+    listed = results(server, "find_endpoints", {"assemblyPath": identity}, httpMethod="GET")
+    assert [each["routeEnd"] for each in listed] == ["/confirmEmail", "/manage/info"]
+    assert all(each["handler"].endswith("MapIdentityApi (lambda)") for each in listed)

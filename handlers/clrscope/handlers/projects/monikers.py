@@ -88,13 +88,22 @@ def is_compatible(project: Moniker, asset: Moniker) -> bool:
         parts = _portable_parts(project)
         return bool(parts) and all(is_compatible(part, asset) for part in parts)
     if asset.family == PORTABLE:
-        return any(part.family == project.family and is_compatible(project, part) for part in _portable_parts(asset))
+        return any(_runs_portable_part(project, part) for part in _portable_parts(asset))
     if asset.family == project.family:
         return asset.version <= project.version and _same_profile(project, asset) and _fits_platform(project, asset)
     if asset.family == STANDARD:
         support = _STANDARD_SUPPORT.get(project.family, ())
         return any(project.version >= since and asset.version <= standard for since, standard in support)
     return project.version >= (6,) and _PLATFORM_PREDECESSORS.get(project.platform) == asset.family
+
+
+def _runs_portable_part(project: Moniker, part: Moniker) -> bool:
+    """Xamarin joined the portable profiles without being named in them, and UWP succeeded two of their members."""
+    if project.family in _MONO_FAMILIES or (project.platform == "android" and project.version >= (6,)):
+        return part.family == CLASSIC
+    if project.family == "uap":
+        return part.family in ("win", "wpa")
+    return part.family == project.family and is_compatible(project, part)
 
 
 def _same_profile(project: Moniker, asset: Moniker) -> bool:
@@ -117,13 +126,20 @@ def nearest_framework(project: str, offered: Iterable[str]) -> str | None:
     if wanted is None:
         return None
     usable = {name: asset for name, asset in _parsed(offered).items() if is_compatible(wanted, asset)}
-    return max(usable, key=lambda name: _closeness(wanted, usable[name]), default=None)
+    # A portable library that could itself use a .NET Standard one is the more specific of the two.
+    portables = [asset for asset in usable.values() if asset.family == PORTABLE]
+    left = (
+        name
+        for name, asset in usable.items()
+        if asset.family != STANDARD or not any(is_compatible(portable, asset) for portable in portables)
+    )
+    return max(left, key=lambda name: _closeness(wanted, usable[name]), default=None)
 
 
 def _closeness(project: Moniker, asset: Moniker) -> tuple[object, ...]:
     if asset.family == PORTABLE:
         parts = _portable_parts(asset)
-        own = max((part.version for part in parts if is_compatible(project, part)), default=())
+        own = max((part.version for part in parts if _runs_portable_part(project, part)), default=())
         return asset == project, 1, own, -len(parts)
     if asset.family == project.family:
         # For net6.0-android, MonoAndroid assets come between those for .NET 6 and those for .NET 5.

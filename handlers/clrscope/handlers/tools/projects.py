@@ -1,5 +1,6 @@
 """Handlers of specs/tools/projects.yaml."""
 
+import os
 from pathlib import Path
 
 from clrscope.generated.models.projects import (
@@ -83,7 +84,7 @@ def analyze_project(request: AnalyzeProjectRequest, call: Call) -> AnalyzeProjec
     written = (
         item.identity for build in project.first_configuration for item in build.snapshot.items_of("ProjectReference")
     )
-    linked = {written_path(project.path.parent, each): each for each in written}
+    linked = {written_path(project.path.parent, each): each.replace("\\", os.sep) for each in written}
     return AnalyzeProjectResult(
         project_name=project.path.stem,
         target_framework=first.framework,

@@ -9,30 +9,26 @@ from clrscope.handlers.analysis.sites import Site, sites_of_tokens, unreadable_b
 from clrscope.handlers.analysis.values.flow import CALLS
 from clrscope.handlers.analysis.values.known_values import Step
 from clrscope.handlers.analysis.values.library_calls import parent_name
-from clrscope.handlers.analysis.values.tracer import Tracer
+from clrscope.handlers.analysis.values.tracer import Tracer, is_framework
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import member_references_named, with_instantiations
 from clrscope.handlers.types.assembly import Assembly
-from clrscope.handlers.types.references import MemberReference, methods_named
+from clrscope.handlers.types.references import MemberReference
 
 T = TypeVar("T")
 
 
 def method_tokens(assembly: Assembly, owners: Collection[str], names: Collection[str]) -> list[int]:
-    """By name alone, so that the framework's own files need not be installed."""
+    """By name alone, so that the framework need not be installed. Its own overloads' calls are not among them."""
     referenced = member_references_named(assembly.module, names)
-    defined = filter(None, map(assembly.own_type, owners))
-    return [
-        *(token for token in referenced if parent_name(MemberReference(assembly, token)) in owners),
-        *(method.token for owner in defined for name in names for method in methods_named(owner, name)),
-    ]
+    return [token for token in referenced if parent_name(MemberReference(assembly, token)) in owners]
 
 
 def read_calls(
     assembly: Assembly, tokens: Iterable[int], tracer: Tracer, search: Search, read: Callable[[Site, Step], T]
 ) -> Iterator[T]:
     """In code order. A body that cannot be followed is noted, and the rest go on."""
-    wanted = with_instantiations(assembly.module, tokens)
+    wanted = set() if is_framework(assembly) else with_instantiations(assembly.module, tokens)
     if wanted:
         search.unreadable += unreadable_bodies(assembly)
     for site in sites_of_tokens(assembly, wanted):

@@ -55,8 +55,8 @@ class EndpointFinder:
 
     def candidates(self, assembly: Assembly) -> Iterator[Endpoint]:
         """Before `admit`."""
-        if assembly is not self._scope.primary and is_framework(assembly.name):
-            return  # A self-contained application carries the framework, whose calls are not its endpoints.
+        if is_framework(assembly):
+            return
         module = assembly.module
         self.unlisted_mappers.update(map(module.name, member_references_named(module, _OTHER_MAPPERS)))
         self.has_conventions |= any(name in module.heaps.strings for name in _CONVENTION_TYPES)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import TypeVar
 
-from clrscope.handlers.analysis.inheritance import declarations_of
+from clrscope.handlers.analysis.inheritance import declarations_of, implementations_in
 from clrscope.handlers.analysis.made_names import is_scaffolding
 from clrscope.handlers.analysis.sites import Site, sites_of_members
 from clrscope.handlers.analysis.values.flow import CALLS, MethodFlow
@@ -31,8 +31,11 @@ _FRAMEWORK_PREFIXES = ("System.", "Microsoft.AspNetCore.", "Microsoft.Extensions
 _TYPE_TABLES = (TableId.TypeDef, TableId.TypeRef, TableId.TypeSpec)
 
 
-def is_framework(assembly_name: str | None) -> bool:
-    return f"{assembly_name or 'System'}.".startswith(_FRAMEWORK_PREFIXES)
+def is_framework(assembly: Assembly) -> bool:
+    """Microsoft's own code, which an output folder often carries. It is read only where it was asked for by name."""
+    scope = assembly.scope
+    is_named = assembly is scope.primary or assembly.path in scope.additional
+    return not is_named and f"{assembly.name}.".startswith(_FRAMEWORK_PREFIXES)
 
 
 def _agreed(values: Iterable[Value]) -> Value:
@@ -121,17 +124,31 @@ class Tracer:
         return self._uses[member]
 
     def _able_to_use(self, homes: set[Assembly]) -> list[Assembly]:
-        found = sorted((each for each in homes if not is_framework(each.name)), key=lambda each: each.path)
+        found = sorted((each for each in homes if not is_framework(each)), key=lambda each: each.path)
         names = {each.name for each in homes}
         for path in self._scope.paths:
             with suppress(ToolError):  # The scan names it.
                 assembly = self._scope.open(path)
-                if assembly in homes or any(each.name in names for each in assembly.module.references):
+                if not is_framework(assembly) and any(each.name in names for each in assembly.module.references):
                     found.append(assembly)
         return list(dict.fromkeys(found))
 
     def _calls_to(self, method: MethodDef) -> list[Step]:
-        return [self.step_at(site) for site in self.uses_of(method) if site.opcode.name in CALLS]
+        calls = (self.step_at(site) for site in self.uses_of(method) if site.opcode.name in CALLS)
+        return [call for call in calls if self._can_reach(call, method)]
+
+    def _can_reach(self, call: Step, method: MethodDef) -> bool:
+        """False for a virtual call on an object that is known to run another method."""
+        declared = call.member.definition
+        if declared == method or not isinstance(declared, MethodDef) or declared.is_static:
+            return True
+        if call.operation == "call":
+            return False  # `base.Method()` runs the base's own.
+        made = self.argument(call, 0)
+        if not isinstance(made, Step) or made.operation != "newobj":
+            return True
+        owner = made.frame.method.assembly.resolve(made.member.parent)
+        return owner is None or method in implementations_in(owner, declared)
 
     def value(self, step: Step) -> Value:
         """What the instruction pushes."""
@@ -195,7 +212,7 @@ class Tracer:
 
     def _field(self, load: Step) -> Value:
         field = load.member.definition
-        if not isinstance(field, FieldDef) or is_framework(field.assembly.name):
+        if not isinstance(field, FieldDef) or is_framework(field.assembly):
             return Unknown()
         is_variable = is_scaffolding(field.declaring_type.name.path[-1])
         # Configuration binding and other assemblies write to these with no store that can be seen.
@@ -217,7 +234,7 @@ class Tracer:
         member = call.member
         is_opaque = call.operation == "newobj" or len(call.frame.chain) > 2 * _MAX_CALL_DEPTH
         target = None if is_opaque else member.definition
-        if not isinstance(target, MethodDef) or target.can_be_overridden or is_framework(target.assembly.name):
+        if not isinstance(target, MethodDef) or target.can_be_overridden or is_framework(target.assembly):
             return call
         result = self.result_of(target, call)
         return call if isinstance(result, Unknown) and result.parameter_of is None else result

@@ -14,6 +14,7 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import Watch
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.projects.monikers import parse_moniker
 from clrscope.handlers.projects.msbuild.command import MSBuildUnavailableError, run_msbuild
 from clrscope.handlers.projects.msbuild.snapshot import Snapshot, split_list
 from clrscope.handlers.projects.msbuild.xml_reader import read_project_xml
@@ -150,6 +151,7 @@ def _frameworks_to_choose(snapshot: Snapshot) -> list[str]:
 
 
 def _framework_of(snapshot: Snapshot) -> str:
-    """An old-style project has only a version, such as v4.7.2."""
-    digits = snapshot.get("TargetFrameworkVersion").lstrip("vV").replace(".", "")
-    return snapshot.get("TargetFramework") or (f"net{digits}" if digits.strip("0") else "")
+    """An old-style project has only a version, such as v4.7.2, and perhaps a family."""
+    family = snapshot.get("TargetFrameworkIdentifier") or ".NETFramework"
+    moniker = parse_moniker(f"{family},Version={snapshot.get('TargetFrameworkVersion')}")
+    return snapshot.get("TargetFramework") or (moniker.short_name if moniker and moniker.version else "")

@@ -15,6 +15,7 @@ PROPERTIES = (
     "TargetDir",
     "TargetFileName",
     "TargetFramework",
+    "TargetFrameworkIdentifier",
     "TargetFrameworkVersion",
     "TargetFrameworks",
 )
