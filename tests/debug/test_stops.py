@@ -119,6 +119,10 @@ def test_running_out_of_time_is_no_error(debugger, launch):
     assert debugger.data("pause")["location"] == paused["location"]
     (current,) = [each for each in debugger.data("threads")["threads"] if each["current"]]
     assert current["location"] == paused["location"]
+    stepped = debugger.data("step_over", timeoutMs=PATIENT)  # From inside Thread.Sleep.
+    assert (stepped["reason"], stepped["stack"][0]["function"]) == ("step", "Till.Program.Tick")
+    assert stepped["location"]["line"] != paused["location"]["line"]
+    assert debugger.data("continue", timeoutMs=200)["state"] == "running"
 
 
 def test_output_is_bounded_and_survives_invalid_utf8(debugger, launch):

@@ -55,6 +55,8 @@ class Bindings:
 
     def __init__(self, adapter: Adapter, program: Program, breakpoints: list[Breakpoint]) -> None:
         self.breakpoints = breakpoints
+        self.landings: list[Place] = []
+        """Our own breakpoints, which stand in for a step that netcoredbg cannot make."""
         self._adapter = adapter
         self._program = program
         self._lock = asyncio.Lock()
@@ -83,6 +85,8 @@ class Bindings:
                 each.resolution = await asyncio.to_thread(resolve, each.spec, self._program)
                 for document, key in map(_address, each.resolution.places):
                     wanted[document][key] = None
+            for place in self.landings:
+                wanted[place.document][place.line] = None
             for document in dict.fromkeys([*wanted, *self._sent]):
                 if list(wanted[document]) != list(self._sent.get(document, ())):
                     await self._send(document, list(wanted[document]))
@@ -91,6 +95,10 @@ class Bindings:
             if filters != self._filters:
                 await self._adapter.request("setExceptionBreakpoints", filters=filters)
                 self._filters = filters
+
+    async def set_landings(self, places: list[Place]) -> None:
+        self.landings = places
+        await self.synchronise()
 
     async def _send(self, document: str, keys: list[int | str]) -> None:
         if document == _BY_NAME:

@@ -9,7 +9,7 @@ from typing import cast
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.debug.dap import RefusedError
 from clrscope.handlers.debug.frames import Frame
-from clrscope.handlers.debug.objects import SlotKind, Value
+from clrscope.handlers.debug.objects import TYPE_BY_KEYWORD, SlotKind, Value
 from clrscope.handlers.debug.operands import (
     COMPARISONS,
     NULL,
@@ -25,10 +25,9 @@ from clrscope.handlers.debug.scalars import utf16_length
 from clrscope.handlers.debug.stop import Stop
 from clrscope.handlers.debug.syntax import Node
 from clrscope.handlers.debug.throws import ThrownError, check_not_thrown
-from clrscope.handlers.types.csharp.type_text import KEYWORDS
 from clrscope.handlers.types.definitions import TypeDef, TypeKind
 
-_BY_KEYWORD = {keyword: name for name, keyword in KEYWORDS.items()}
+_NO_SUCH_METHOD = " It finds a method only by its exact name and the exact types of its parameters."
 _BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 
 
@@ -88,7 +87,7 @@ class Evaluator:
         try:
             value = await self._reader.evaluate(text, self._frame.adapter_id)
         except RefusedError as error:
-            advice = " It calls a method only with arguments of exactly its parameters' types." * (node.kind == "call")
+            advice = _NO_SUCH_METHOD if node.kind == "call" and error.reason.startswith("netcoredbg") else ""
             raise failure(f"`{node}` cannot be evaluated: {error.reason}{advice}") from None
         await check_not_thrown(self._reader, value, node, owner)
         return await self._reader.unwrapped(value)
@@ -116,8 +115,8 @@ class Evaluator:
     async def _receiver(self, node: Node) -> Value | str:
         """What a member or index applies to: a value, or the full name of a type."""
         target = node.operands[0]
-        if target.kind == "name" and target.text in _BY_KEYWORD:
-            return _BY_KEYWORD[target.text]
+        if target.kind == "name" and target.text in TYPE_BY_KEYWORD:
+            return TYPE_BY_KEYWORD[target.text]
         try:
             value = await self._chain(target)
         except _UnknownNameError:
@@ -298,7 +297,7 @@ class Evaluator:
         return str(exact(await self._ask(f"{value.expression}.ToString()", node)) or "")
 
     async def _enum(self, type_name: str) -> TypeDef | None:
-        if type_name.removesuffix("?") in _BY_KEYWORD:
+        if type_name.removesuffix("?") in TYPE_BY_KEYWORD:
             return None
         lineage = (await self._reader.type_layout(type_name.removesuffix("?"))).lineage
         return lineage[0] if lineage and lineage[0].kind is TypeKind.ENUM else None

@@ -39,7 +39,7 @@ def written_name(compiled: str) -> str:
         name = f"{match[1]}.{match[2]} (lambda)"
     elif match := _LOCAL_FUNCTION.fullmatch(name):
         name = f"{match[1]}.{match[2]}.{match[3]}"
-    return _ACCESSOR.sub(r".\2.\1", name.replace("<Main>$", "Main").replace(".<Main>", ".Main"))
+    return _ACCESSOR.sub(r".\2.\1", re.sub(r"\.<Main>\$?", ".Main", name))
 
 
 def folded(frames: Sequence[Frame]) -> list[tuple[Frame, int]]:

@@ -20,7 +20,7 @@ from clrscope.handlers.types.csharp.type_text import KEYWORDS
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import FieldDef, Member, PropertyDef
 
-_BY_KEYWORD = {keyword: name for name, keyword in KEYWORDS.items()}
+TYPE_BY_KEYWORD = {keyword: name for name, keyword in KEYWORDS.items()}
 _ROOTS = ("System.Object", "System.ValueType", "System.Enum")
 _ARRAY = re.compile(r"\{.*\[[0-9, .]+\](?:\[,*\])*\}")
 _GETTER_COST = 3
@@ -124,7 +124,7 @@ class ObjectReader:
         return await self.children(array.reference, array.frame, start, count) if count > 0 else []
 
     async def type_layout(self, type_name: str) -> Layout:
-        name = definition_name(_BY_KEYWORD.get(type_name, type_name))
+        name = definition_name(TYPE_BY_KEYWORD.get(type_name, type_name))
         if name not in self._layouts:
             layout = await asyncio.to_thread(_layout, self.code, name)
             if not layout.lineage:
@@ -172,7 +172,7 @@ class ObjectReader:
             except RefusedError:
                 return value
             return replace(inner, name=value.name) if inner.type == value.type[:-1] else value
-        if value.is_object and (value.type in KEYWORDS or value.type in _BY_KEYWORD) and value.reference:
+        if value.is_object and (value.type in KEYWORDS or value.type in TYPE_BY_KEYWORD) and value.reference:
             inner = (await self.fields(value, "m_value")).get("m_value", value)
             return replace(inner, name=value.name, expression=value.expression)
         return value

@@ -20,7 +20,7 @@ from clrscope.handlers.debug.hits import should_stop
 from clrscope.handlers.debug.objects import ObjectReader
 from clrscope.handlers.debug.output import OutputBuffer
 from clrscope.handlers.debug.starts import Attach, Launch, Start
-from clrscope.handlers.debug.stepping import Step, begin_step, is_mid_line, remaining_command
+from clrscope.handlers.debug.stepping import Step, begin_step, is_mid_line, landings, remaining_command
 from clrscope.handlers.debug.stop import Stop
 from clrscope.handlers.debug.targets import Program
 from clrscope.handlers.toolchain.dotnet import find_dotnet
@@ -183,6 +183,9 @@ class Run:
                     self._is_detour = command == "stepOut"
                     await self.adapter.request(command, threadId=self._step.thread_id if self._step else thread_id)
                     return
+                if self.bindings.landings:
+                    stop.reason = "step" if stop.reason == "breakpoint" and not stop.breakpoint_ids else stop.reason
+                    await self.bindings.set_landings([])
             except Exception as error:  # Whatever went wrong, the program is stopped and the user must hear of it.
                 if not isinstance(error, ToolError):
                     _log.exception("Could not judge a stop")
@@ -211,6 +214,9 @@ class Run:
         assert stop
         thread_id = await self.checked_thread(thread_id) if thread_id else stop.thread_id
         step = None if command == "continue" else await begin_step(stop, command, thread_id)
+        if step and len(await stop.frames(thread_id)) > step.depth:
+            await self.bindings.set_landings(await landings(step, stop))
+            command, step = "continue", None
         self.stop, self._step, self._is_detour = None, step, False
         try:
             await self.adapter.request(command, threadId=thread_id)

@@ -1,10 +1,13 @@
-"""Carries a step on after a breakpoint that should not stop has cut it short."""
+"""Steps that netcoredbg cannot start, or that a breakpoint which should not stop has cut short."""
 
+import asyncio
 from typing import NamedTuple
 
+from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.dap import RefusedError
 from clrscope.handlers.debug.frames import Frame
 from clrscope.handlers.debug.stop import Stop
+from clrscope.handlers.debug.targets import Place, other_lines
 
 
 class Step(NamedTuple):
@@ -16,10 +19,22 @@ class Step(NamedTuple):
     """The length of the stack from `origin` down."""
 
 
-async def begin_step(stop: Stop, command: str, thread_id: int) -> Step | None:
+async def begin_step(stop: Stop, command: str, thread_id: int) -> Step:
     frames = await stop.frames(thread_id)
     origin = await stop.user_frame(thread_id)
-    return Step(command, thread_id, origin, len(frames) - frames.index(origin)) if origin else None
+    if origin is None:
+        message = f"Thread {thread_id} has no user code on its stack, so there is no line to step from."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Set a breakpoint and continue.")
+    return Step(command, thread_id, origin, len(frames) - frames.index(origin))
+
+
+async def landings(step: Step, stop: Stop) -> list[Place]:
+    """netcoredbg makes no step from a frame without source, where a pause often ends. So run to the next user line."""
+    places = await asyncio.to_thread(other_lines, step.origin.document or "", step.origin.line, stop.program)
+    if step.command == "stepOut" or not places:
+        message = "The thread is inside framework code, from which netcoredbg cannot make this step."
+        raise ToolError(ErrorCode.DEBUGGER_FAILED, message, suggestion="Use step_over, or continue to a breakpoint.")
+    return places
 
 
 async def is_mid_line(step: Step, stop: Stop) -> bool:

@@ -98,6 +98,8 @@ class Stop:
         return self._known[thing]
 
     def thing(self, number: int, kind: type[T] | tuple[type[T], ...], argument: str) -> T:
+        if number <= 0:
+            raise ToolError(ErrorCode.INVALID_ARGUMENT, f"{argument} {number} refers to nothing: ids start at 1.")
         found = self._things.get(number)
         if found is None:
             message = f"{argument} {number} is stale: the program has run since, or it is another session's."

@@ -138,6 +138,14 @@ def _method_at(file: SourceFile, line: int) -> MethodDef | None:
     return file.assembly.method_at(min(ahead)[-1]) if ahead else None
 
 
+def other_lines(document: str, line: int, program: Program) -> list[Place]:
+    """The rest of the method that holds this line."""
+    file = program.sources.recorded(document)
+    method = _method_at(file, line) if file else None
+    lines = {point.line for point in _visible_points(file, method.row)} if file and method else set()
+    return [Place(document, each, document) for each in sorted(lines - {line})]
+
+
 def _obstacle(method: MethodDef, program: Program) -> str | None:
     if program.just_my_code and is_optimised(method.assembly):
         name = method.assembly.path.name
