@@ -137,23 +137,28 @@ def _used_parts(method: MethodDef) -> Iterator[MethodDef]:
                 continue  # Whoever reads the instruction itself reports this.
 
 
+def _moved_types(module: Module) -> dict[int, int]:
+    """The row of each state machine and F# closure, by its own token and by those of its members."""
+    table, owners = module.tables[TableId.TypeDef], {}
+    for row in table.rows:
+        if is_moved_type(module.heaps.string(table["Name"][row])):
+            owners[token_of(table.id, row)] = row
+            for members in (TableId.MethodDef, TableId.Field):
+                owners |= {token_of(members, member): row for member in module.member_rows(members, row)}
+    return owners
+
+
 def _parts_named(assembly: Assembly, token: int) -> list[MethodDef]:
-    owner = _local_parent(assembly, without_instantiation(assembly.module, token))
-    if owner is None:
-        return []
-    if is_moved_type(owner.name.path[-1]):
-        return owner.methods
-    reference = MemberReference(assembly, token)
-    definition = reference.definition if is_moved_name(reference.name) else None
-    return [definition] if isinstance(definition, MethodDef) else []
-
-
-def _local_parent(assembly: Assembly, token: int) -> TypeDef | None:
     module = assembly.module
-    if table_of(token) != TableId.MemberRef:
-        return assembly.type_at(module.declaring_type_row(token))
-    parent = named_type_token(module, module.tables[TableId.MemberRef].token("Class", row_of(token)))
-    return assembly.type_at(row_of(parent)) if table_of(parent) == TableId.TypeDef else None
+    member = key = without_instantiation(module, token)
+    if table_of(member) == TableId.MemberRef:
+        key = named_type_token(module, module.tables[TableId.MemberRef].token("Class", row_of(member)))
+        if table_of(key) != TableId.TypeDef:
+            return []
+    if owner := module.derived(_moved_types).get(key):
+        return assembly.type_at(owner).methods
+    definition = MemberReference(assembly, token).definition if is_moved_name(module.name(member)) else None
+    return [definition] if isinstance(definition, MethodDef) else []
 
 
 def _local_functions(method: MethodDef) -> list[MethodDef]:

@@ -1,12 +1,12 @@
 """The tokens that method bodies use, found without making an object for each instruction."""
 
+import re
 import struct
-import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from itertools import compress, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 from clrscope.handlers.metadata.blobs import MalformedError
@@ -25,7 +25,6 @@ _TOKEN, _PREFIX, _SWITCH, _UNKNOWN = range(0, -4, -1)
 _HAS_SECTIONS = 0xB
 _MAX_SHARED_BODY = 64
 """Compilers let methods share a body only if it is tiny."""
-_FEW_TOKENS = 24
 _OPERAND_TABLES = (
     TableId.TypeRef,
     TableId.TypeDef,
@@ -77,7 +76,8 @@ class Operands:
         self._tokens = array("I")
         self._read(module)
         self.tokens = frozenset(self._tokens)
-        self._packed = self._tokens.tobytes()
+        packed = self._tokens.tobytes()
+        self._lanes = [packed[position::4] for position in range(4)]
         self._check_tokens(module)
 
     def _read(self, module: Module) -> None:
@@ -174,18 +174,18 @@ class Operands:
             yield self._rows[position], map(self._use, indexes)
 
     def _indexes(self, tokens: Collection[int]) -> list[int]:
+        """Narrows by each of a token's four bytes with whole-array operations, so that no loop visits every use."""
         wanted = self.tokens.intersection(tokens)
-        if len(wanted) > _FEW_TOKENS:
-            return list(compress(range(len(self._tokens)), map(wanted.__contains__, self._tokens)))
-        return sorted(index for token in wanted for index in self._indexes_of(token))
-
-    def _indexes_of(self, token: int) -> Iterator[int]:
-        needle = token.to_bytes(4, sys.byteorder)
-        position = self._packed.find(needle)
-        while position >= 0:
-            if position % 4 == 0:
-                yield position // 4
-            position = self._packed.find(needle, position + 1)
+        if not wanted:
+            return []
+        packed, survivors = array("I", wanted).tobytes(), -1
+        for position, lane in enumerate(self._lanes):
+            allowed = bytearray(256)
+            for byte in packed[position::4]:
+                allowed[byte] = 1
+            survivors &= int.from_bytes(lane.translate(allowed), "little")
+        marks = re.finditer(b"\x01", survivors.to_bytes(len(self._tokens), "little"))
+        return [index for index in map(re.Match.start, marks) if self._tokens[index] in wanted]
 
 
 def all_operands(module: Module) -> Operands:
