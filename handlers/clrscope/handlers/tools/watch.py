@@ -14,8 +14,8 @@ from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.stop_reports import breakpoint_specs, end_session, session_of, stop_report
 
 _MODE = "launch_watch"
-_BUILD_SECONDS = 45
-"""Less than the minute after which many clients give a call up."""
+_BUILD_SECONDS = 35
+"""With the wait for a stop, less than the minute after which many clients give a call up."""
 
 
 async def launch_watch(request: LaunchWatchRequest, call: Call) -> StopReport:

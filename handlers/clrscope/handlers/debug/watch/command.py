@@ -62,7 +62,9 @@ def prepare_watch(
     }
     # Never hot reload: with a debugger attached, SDK 10 refuses the edit and runs the old code on.
     watch = [str(dotnet), "watch", "--non-interactive", "--no-hot-reload", "--project", str(project)]
-    return WatchCommand(project, [*watch, "run", *switches, *args], env, folder)
+    # PublishTrimmed and PublishAot switch startup hooks off, also in a debug build.
+    run = ["run", "--property:StartupHookSupport=true", *switches, *args]
+    return WatchCommand(project, [*watch, *run], env, folder)
 
 
 def _evaluate(dotnet: Path, project: Path, programs: Programs, monitor: Monitor) -> tuple[str, str | None]:
