@@ -1,6 +1,7 @@
 """invoke without a debugger. Expected values come from tests/fixtures/Callee."""
 
 import shutil
+from concurrent.futures import wait
 from pathlib import Path
 
 import psutil
@@ -8,7 +9,8 @@ import pytest
 
 from tests.support.builds import built_dll, copy_fixture
 from tests.support.client import connect
-from tests.support.dotnet import dotnet_environment, dotnet_root, reference_pack, run_dotnet
+from tests.support.dotnet import dotnet_environment, dotnet_root, omnisharp_folder, reference_pack, run_dotnet
+from tests.support.till import assert_gone
 
 
 @pytest.fixture(scope="module")
@@ -162,6 +164,7 @@ def test_a_throw_with_its_inner_exception_and_only_the_user_s_frames(invoke):
         ("Deferred.Broken", [], [], "Method threw", "Second item."),
         ("Calculator.Add", ["x"], [1], "Arguments do not fit", "args for 'value'"),
         ("Calculator.Add", [None], [1], "Arguments do not fit", "args for 'value'"),
+        ("Text.Next", ["Funday"], [], "Arguments do not fit", "Sunday, Monday"),
         ("Billing.ChargeAsync", [{"custmer": "a"}], [0], "Arguments do not fit", "custmer"),
         ("Configured.Read", [], [{"doubled": 1}], "Arguments do not fit", "Doubled is computed"),
         ("Text.Larger<Invoice>", [1, 2], [], "Type arguments do not fit", "constraint"),
@@ -193,6 +196,24 @@ def test_the_working_folder(invoke, server, callee, tmp_path):
 def test_a_method_of_the_framework(invoke):
     assert returned(invoke("System.Math.Max", 2, 3.5, assembly="System.Runtime")) == 3.5
     assert returned(invoke("System.Uri.Host", assembly="System.Runtime", ctorArgs=["app://host/"])) == "host"
+    assert returned(invoke("Enumerable.Sum", [1, 2.5], assembly="System.Linq")) == 3.5
+
+
+def test_a_real_library_with_its_own_json_types(invoke):
+    library = omnisharp_folder() / "Newtonsoft.Json.dll"
+    assert returned(invoke("JObject.Parse", '{"a": [1, "b"]}', assembly=library)) == {"a": [1, "b"]}
+
+
+def test_a_method_that_is_running_ends_with_the_server(callee, tmp_path):
+    pid_file = tmp_path / "pid"
+    arguments = {"assembly": str(callee), "type": "Unruly", "method": "Hang", "args": [str(pid_file)]}
+    with connect() as session:
+        call = session.portal.start_task_soon(session.client.call_tool, "invoke", arguments | {"timeoutMs": 600_000})
+        while not pid_file.exists():
+            assert not wait([call], timeout=0.05).done
+        host = psutil.Process(int(pid_file.read_text()))
+        host.parent().terminate()
+        assert_gone([host])
 
 
 @pytest.fixture(scope="module")

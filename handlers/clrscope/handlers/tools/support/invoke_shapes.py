@@ -15,7 +15,9 @@ from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import MethodDef
 
 # In characters of JSON. With the host's own bound on the value, these keep a reply under the limit.
-_MAX_ARGS, _MAX_STDOUT, _MAX_STDERR, _MAX_LOGS, _MAX_OVERLOADS = 2_000, 8_000, 4_000, 8_000, 8_000
+_MAX_ARGS = 2_000
+_MAX_REASON = _MAX_STDERR = 4_000
+_MAX_STDOUT = _MAX_LOGS = _MAX_OVERLOADS = 8_000
 
 
 def refused(definition: TypeDef, wanted: Wanted, error: CannotCallError) -> InvokeOutcome:
@@ -24,7 +26,10 @@ def refused(definition: TypeDef, wanted: Wanted, error: CannotCallError) -> Invo
     constructors = _leading([_overload(each) for each in error.constructors], _MAX_OVERLOADS)
     outcome.error = error.heading
     outcome.error_details = InvokeFailure(
-        type=name_of(definition), reason=error.reason, methods=methods or None, constructors=constructors or None
+        type=name_of(definition),
+        reason=_both_ends(error.reason, _MAX_REASON),
+        methods=methods or None,
+        constructors=constructors or None,
     )
     if len(methods) < len(error.methods) or len(constructors) < len(error.constructors):
         outcome.truncated = ["errorDetails"]
@@ -35,7 +40,7 @@ def ran(plan: Plan, wanted: Wanted, run: Run, timeout_ms: int) -> InvokeOutcome:
     reported = run.outcome or {}
     if "reason" in reported:
         advice = " Choose one with parameterTypes." if reported["error"] == "Ambiguous call" and not run.method else ""
-        error = CannotCallError(reported["error"], reported["reason"][:4_000] + advice, plan.methods, plan.constructors)
+        error = CannotCallError(reported["error"], reported["reason"] + advice, plan.methods, plan.constructors)
         return refused(plan.type, wanted, error)
     outcome = _failed(plan.type, (run.method or plan.methods[0]).name, wanted)
     if run.method:

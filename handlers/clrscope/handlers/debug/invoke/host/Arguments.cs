@@ -6,7 +6,7 @@ namespace ClrScope.InvokeHost;
 static class Arguments
 {
     const int Poor = 100;
-    const int NonPublic = 10_000;
+    const int NonPublic = 100_000;
 
     static readonly Type[] NumbersByPreference = [typeof(int), typeof(long), typeof(double), typeof(decimal), typeof(float)];
 
@@ -80,14 +80,17 @@ static class Arguments
         {
             // The position is within the one value, and would only mislead.
             var cause = error.Message.Split(" Path: ")[0];
+            cause += type.IsEnum ? $" Its names: {string.Join(", ", Enum.GetNames(type).Take(50))}." : "";
             var path = error is JsonException { Path.Length: > 1 } json ? $" at {json.Path}" : "";
             throw new Refusal("Arguments do not fit", $"The value in {listName} for '{parameter.Name}' does not fit{path}: {cause}");
         }
     }
 
-    static int Cost(Type declared, JsonElement value)
+    static int Cost(Type type, JsonElement value) =>
+        Nullable.GetUnderlyingType(type) is { } plain ? 2 * PlainCost(plain, value) + 1 : 2 * PlainCost(type, value);
+
+    static int PlainCost(Type type, JsonElement value)
     {
-        var type = Nullable.GetUnderlyingType(declared) ?? declared;
         if (type == typeof(object))
             return Poor / 2;
         var isNumber = !type.IsEnum && Type.GetTypeCode(type) is >= TypeCode.SByte and <= TypeCode.Decimal;
@@ -100,7 +103,7 @@ static class Arguments
             JsonValueKind.Array when element is not null =>
                 (type.IsArray ? 0 : 1) + value.EnumerateArray().Select(each => Cost(element, each)).DefaultIfEmpty().Max(),
             JsonValueKind.Number => Poor,
-            _ => type == declared ? 0 : 1,
+            _ => 0,
         };
     }
 }

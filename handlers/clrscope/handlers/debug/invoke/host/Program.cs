@@ -35,7 +35,7 @@ static class Program
     static void Main(string[] args)
     {
         var request = JsonSerializer.Deserialize<Request>(
-            File.ReadAllBytes(args[0]), new JsonSerializerOptions { PropertyNameCaseInsensitive = true })!;
+            File.ReadAllBytes(args[0]), new JsonSerializerOptions { PropertyNameCaseInsensitive = true, MaxDepth = 1_000 })!;
         Report.Open(args.ElementAtOrDefault(1));
         var outcome = new JsonObject();
         var clock = new Stopwatch();

@@ -34,10 +34,16 @@ sealed class ValueWriter
             JsonElement element => Json(element),
             JsonDocument document => Json(document.RootElement),
             JsonNode node => Json(JsonSerializer.SerializeToElement(node)),
+            // Json.NET's tokens all enumerate, so as collections they would lose their names and values.
+            _ when JsonNetName(value) is "JObject" or "JArray" => Json(JsonDocument.Parse(value.ToString()!).RootElement),
+            _ when JsonNetName(value) is "JValue" => Write(value.GetType().GetProperty("Value")!.GetValue(value)),
+            _ when JsonNetName(value) is "JProperty" => Text(value.ToString()!),
             _ when IsReadAsText(value) => Text(Convert.ToString(value, CultureInfo.InvariantCulture) ?? ""),
             _ => Composite(value),
         };
     }
+
+    static string? JsonNetName(object value) => value.GetType() is { Namespace: "Newtonsoft.Json.Linq" } type ? type.Name : null;
 
     /// <summary>The framework's scalars, and its objects whose properties block or lead everywhere.</summary>
     static bool IsReadAsText(object value) =>
