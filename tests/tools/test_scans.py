@@ -2,6 +2,7 @@
 
 import random
 import re
+import struct
 
 import anyio
 import pytest
@@ -10,6 +11,7 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.metadata.bodies import code_span
 from clrscope.handlers.metadata.opening import open_module
+from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.server.dispatch import Dispatcher
 from clrscope.handlers.tools.support.catalogue import catalogue
 from clrscope.handlers.types.references import methods_named
@@ -74,6 +76,20 @@ def test_any_name_stays_text_in_a_diagram_and_a_listing(server, calls_copy, name
     labels = [re.sub(r"#(\d+);", lambda code: chr(int(code[1])), line) for line in lines]
     assert f'    n1["Calls.Authors.{visible}"]' in labels
     assert f"Calls.Authors::{visible}()\n" in server.data("get_method_il", **asked)["source"]
+
+
+def test_one_damaged_base_type_costs_only_its_own_subtypes(server, calls_copy):
+    core = calls_copy.with_name("Calls.Core.dll")
+    assembly = open_assembly(core)
+    table, store = assembly.module.tables[TableId.TypeDef], assembly.own_type("Calls.Core.StoreBase`1")
+    head = struct.pack("<IHH", store.flags, store.cell("Name"), store.cell("Namespace"))
+    extends, itself = (
+        struct.pack("<H", cell) for cell in (store.cell("Extends"), table.encode("Extends", store.token))
+    )
+    core.write_bytes(core.read_bytes().replace(head + extends, head + itself))
+    data = server.data("find_implementations_of", assemblyPath=calls_copy, typeName="IHandler<>")
+    assert data["total"] == 2
+    assert "form a cycle" in data["unreadable"][0]["problem"]
 
 
 def dispatch(tool, arguments, monitor=None):

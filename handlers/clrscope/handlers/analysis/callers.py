@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from clrscope.handlers.analysis.code_search import sites_by_author
@@ -86,14 +87,15 @@ class CallerSearch:
             # The scan for callers follows, and reports progress and unreadable files.
             for assembly in scope.scan(Monitor(), []):
                 self._search.monitor.check()
-                with self._search.surviving(assembly):
-                    for heir in subtypes_of(assembly, method.declaring_type.name.__eq__):
+                guard = partial(self._search.surviving, assembly)
+                with guard():
+                    for heir in subtypes_of(assembly, method.declaring_type.name.__eq__, guard):
                         listed = filter(None, map(assembly.resolve, heir.interfaces))
                         if any(methods_named(interface, method.name) for interface in listed):
                             self._add_declarations(method, route, heir)
 
     def callers_in(self, assembly: Assembly) -> list[Caller]:
-        named = tokens_of(assembly, self._routes)
+        named = tokens_of(assembly, self._routes, partial(self._search.surviving, assembly))
         found = []
         for author, sites in sites_by_author(self._search, assembly, named):
             with self._search.surviving(assembly):

@@ -38,7 +38,7 @@ class Reference(NamedTuple):
 def implementations(search: Search, assembly: Assembly, pattern: TypePattern) -> list[TypeDef]:
     """Types with a base or an interface that matches, interfaces and abstract classes included."""
     found = []
-    for each in subtypes_of(assembly, pattern.matches_name):
+    for each in subtypes_of(assembly, pattern.matches_name, lambda: search.surviving(assembly)):
         with search.surviving(assembly):
             if is_user_type(each) and not search.can_skip(each):
                 is_hit = pattern.is_plain or any(pattern.matches(above.type) for above in supertypes(each))

@@ -1,6 +1,7 @@
 """Looks down a hierarchy: the subtypes of a type, and the methods that a virtual call can reach."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 
 from clrscope.handlers.metadata.cross_references import direct_subtypes
 from clrscope.handlers.metadata.flags import MethodFlags
@@ -11,13 +12,16 @@ from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.hierarchy import Supertype, all_interfaces, base_chain, direct_interfaces, supertypes
 from clrscope.handlers.types.members import MethodDef
-from clrscope.handlers.types.references import MemberReference, is_same_signature, methods_named
+from clrscope.handlers.types.references import Guard, MemberReference, is_same_signature, methods_named
 
 
-def subtypes_of(assembly: Assembly, is_wanted: Callable[[TypeName], bool]) -> list[TypeDef]:
+def subtypes_of(assembly: Assembly, is_wanted: Callable[[TypeName], bool], guard: Guard = nullcontext) -> list[TypeDef]:
     """The assembly's types with a wanted base or interface, however far up and in whichever assembly."""
     below = assembly.module.derived(direct_subtypes)
-    pending = [token for token in below if _leads_to(assembly, token, is_wanted)]
+    pending = []
+    for token in below:
+        with guard():
+            pending += [token] if _leads_to(assembly, token, is_wanted) else []
     rows: set[int] = set()
     while pending:
         reached = set(below.get(pending.pop(), ())) - rows

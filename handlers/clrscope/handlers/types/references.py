@@ -1,7 +1,8 @@
 """Follows the member tokens in IL to definitions, across assemblies, by the runtime's rules."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
 
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import MalformedError
@@ -27,6 +28,9 @@ from clrscope.handlers.types.members import FieldDef, MethodDef
 
 MEMBER_TABLES = (TableId.MethodDef, TableId.Field, TableId.MemberRef, TableId.MethodSpec)
 """The tables whose tokens a `MemberReference` takes."""
+
+Guard = Callable[[], AbstractContextManager[None]]
+"""Entered around each reference that a search follows, so that one damaged reference need not end it."""
 
 
 class MemberReference:
@@ -152,12 +156,15 @@ def _as_type(signature: MethodSignature, type_arguments: tuple[TypeSig, ...]) ->
     return substitute(pointer, type_arguments) if type_arguments else pointer
 
 
-def tokens_of(assembly: Assembly, members: Iterable[MethodDef | FieldDef]) -> dict[int, MethodDef | FieldDef]:
+def tokens_of(
+    assembly: Assembly, members: Iterable[MethodDef | FieldDef], guard: Guard = nullcontext
+) -> dict[int, MethodDef | FieldDef]:
     """Every token by which `assembly` can name one of the members, with the member that it names."""
     wanted, module = set(members), assembly.module
     found = {member.token: member for member in wanted if member.module is module}
     for token in member_references_named(module, {member.name for member in wanted}):
-        definition = MemberReference(assembly, token).definition
-        if definition and definition in wanted:
-            found[token] = definition
+        with guard():
+            definition = MemberReference(assembly, token).definition
+            if definition and definition in wanted:
+                found[token] = definition
     return {token: found[without_instantiation(module, token)] for token in with_instantiations(module, found)}
