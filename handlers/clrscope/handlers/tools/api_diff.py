@@ -12,32 +12,17 @@ from clrscope.generated.models.shared import ApiChange
 from clrscope.handlers.analysis.api_diff.changes import Change, Comparison
 from clrscope.handlers.analysis.api_diff.compare import compare
 from clrscope.handlers.base.errors import nearest
-from clrscope.handlers.base.monitor import Monitor
-from clrscope.handlers.base.services import Services
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.change_shapes import change_summary, full_change
+from clrscope.handlers.tools.support.last_result import last_result
 from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.version_pairs import open_versions
-from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.members import Member
-
-
-class LastComparison:
-    """Further pages and other filters reuse it. A changed file gives a new scope, and so a new comparison."""
-
-    def __init__(self, _: Services) -> None:
-        self._last: tuple[Assembly, Assembly, Comparison] | None = None
-
-    def of(self, left: Assembly, right: Assembly, monitor: Monitor) -> Comparison:
-        last = self._last
-        if last is None or last[0] is not left or last[1] is not right:
-            last = self._last = (left, right, compare(left, right, monitor))
-        return last[2]
 
 
 def compare_api_surface(request: CompareApiSurfaceRequest, call: Call) -> CompareApiSurfaceResult:
     left, right, warnings = open_versions(request, call)
-    comparison = call.services.get(LastComparison).of(left.assembly, right.assembly, call.monitor)
+    comparison = last_result(call, (left.key, right.key), lambda: compare(left.assembly, right.assembly, call.monitor))
     namespace = (request.namespace_filter or "").strip().rstrip(".*")
     changes = [each for each in comparison.changes if _is_under(each.type_name.namespace, namespace)]
     is_full = request.projection == "full"

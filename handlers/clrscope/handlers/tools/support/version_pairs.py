@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from clrscope.generated.models.shared import ApiSide, VersionPairArguments
@@ -24,6 +25,10 @@ class Side(NamedTuple):
     source: Literal["path", "handle", "nuget"]
     assembly: Assembly
     packaged: PackageAssembly | None = None
+
+    @property
+    def key(self) -> tuple[Path, ...]:
+        return tuple(self.assembly.scope.paths)
 
     def shape(self) -> ApiSide:
         package = self.packaged.package if self.packaged else None

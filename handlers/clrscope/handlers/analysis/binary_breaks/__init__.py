@@ -1,0 +1,1 @@
+"""Predicts where compiled code fails against other versions of its dependencies."""

@@ -1,0 +1,116 @@
+"""Checks every reference and every type of one assembly."""
+
+from dataclasses import dataclass, field
+
+from clrscope.handlers.analysis.binary_breaks.linker import Linker
+from clrscope.handlers.analysis.binary_breaks.problems import Problem
+from clrscope.handlers.analysis.binary_breaks.type_loading import TypeLoader
+from clrscope.handlers.analysis.binary_breaks.uses import Use, rows_holding, token_uses, type_uses
+from clrscope.handlers.analysis.searching import Search
+from clrscope.handlers.analysis.sites import sites_of_tokens
+from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.metadata.blobs import MalformedError
+from clrscope.handlers.metadata.cross_references import with_instantiations
+from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_of
+from clrscope.handlers.metadata.typesigs import TypeName
+from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.definitions import TypeDef
+
+
+@dataclass
+class Need:
+    """What one assembly does that runs into one problem."""
+
+    assembly: Assembly
+    search: Search
+    types: list[TypeName] = field(default_factory=list)
+    tokens: list[int] = field(default_factory=list)
+    places: list[Use] = field(default_factory=list)
+
+    @lazy
+    def uses(self) -> list[Use]:
+        """Searched for only when asked, since an absent assembly can have thousands."""
+        found = list(self.places)
+        with self.search.surviving(self.assembly):
+            found += token_uses(self.search, self.assembly, self.tokens)
+            for name in self.types:
+                found += type_uses(self.search, self.assembly, name)
+        return list(dict.fromkeys(found))
+
+
+def sweep(assembly: Assembly, search: Search) -> dict[Problem, Need]:
+    run = _Sweep(assembly, search)
+    checks = {
+        TableId.TypeRef: run.type_reference,
+        TableId.MemberRef: run.member_reference,
+        TableId.TypeSpec: run.instantiation,
+        TableId.MethodSpec: run.instantiation,
+        TableId.TypeDef: run.own_type,
+    }
+    for table, check in checks.items():
+        for row in assembly.module.tables[table].rows:
+            search.monitor.check()
+            try:
+                check(token_of(table, row))
+            except MalformedError as error:
+                search.note_damage(assembly, error, token_of(table, row))
+    with search.surviving(assembly):
+        run.instructions()
+    return run.needs
+
+
+class _Sweep:
+    def __init__(self, assembly: Assembly, search: Search) -> None:
+        self.needs: dict[Problem, Need] = {}
+        self._assembly = assembly
+        self._search = search
+        self._linker = Linker(assembly)
+        self._loader = TypeLoader()
+        self._doubtful: list[int] = []
+        """Tokens that bind, but that an instruction can still misuse."""
+
+    def _need(self, problem: Problem) -> Need:
+        return self.needs.setdefault(problem, Need(self._assembly, self._search))
+
+    def type_reference(self, token: int) -> None:
+        name = self._assembly.module.type_name(token)
+        if problem := self._linker.type_problem(name):
+            self._need(problem).types.append(name)
+        elif self._linker.is_hidden(name):
+            self._doubtful.append(token)
+
+    def member_reference(self, token: int) -> None:
+        if problem := self._linker.member_problem(token):
+            self._need(problem).tokens.append(token)
+        elif self._linker.depends_on_site(token):
+            self._doubtful.append(token)
+
+    def instantiation(self, token: int) -> None:
+        if problem := self._linker.instantiation_problem(token):
+            self._need(problem).tokens += [token, *_members_of(self._assembly, token)]
+            self._need(problem).places += _subtypes_of(self._assembly, token)
+
+    def own_type(self, token: int) -> None:
+        for problem, culprit in self._loader.problems(self._assembly.type_at(row_of(token))):
+            usage = "derives" if isinstance(culprit, TypeDef) else "overrides"
+            self._need(problem).places.append(Use(self._assembly, usage, culprit))
+
+    def instructions(self) -> None:
+        for site in sites_of_tokens(self._assembly, with_instantiations(self._assembly.module, self._doubtful)):
+            if problem := self._linker.instruction_problem(site):
+                self._need(problem).places.append(Use.at(site))
+
+
+def _members_of(assembly: Assembly, token: int) -> list[int]:
+    if table_of(token) != TableId.TypeSpec:
+        return []
+    return [token_of(TableId.MemberRef, row) for row in rows_holding(assembly, TableId.MemberRef, "Class", [token])]
+
+
+def _subtypes_of(assembly: Assembly, token: int) -> list[Use]:
+    if table_of(token) != TableId.TypeSpec:
+        return []
+    owners = assembly.module.tables[TableId.InterfaceImpl]["Class"]
+    rows = rows_holding(assembly, TableId.TypeDef, "Extends", [token])
+    rows += [owners[row] for row in rows_holding(assembly, TableId.InterfaceImpl, "Interface", [token])]
+    return [Use(assembly, "derives", assembly.type_at(row)) for row in rows]

@@ -1,0 +1,34 @@
+"""Keeps a tool's latest long analysis, so that further pages do not repeat it."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
+
+from clrscope.handlers.base.files import Watch
+from clrscope.handlers.base.services import Services
+from clrscope.handlers.tools.support.call import Call
+
+T = TypeVar("T")
+
+
+class _LastResult:
+    """One for the whole server, since a result holds its assemblies in memory."""
+
+    def __init__(self, _: Services) -> None:
+        self.entry: tuple[Hashable, list[Watch], Any] | None = None
+
+
+def last_result(call: Call, key: Hashable, work: Callable[[], T]) -> T:
+    """`work()`, or what it gave last time if no file that the call consulted has changed since."""
+    store, key = call.services.get(_LastResult), (call.tool.name, key)
+    entry = store.entry
+    if entry and entry[0] == key and not call.arguments.get("noCache") and all(w.is_current() for w in entry[1]):
+        call.consulted += entry[1]
+        return cast(T, entry[2])
+    store.entry = entry = None
+    result = work()
+    store.entry = (key, list(call.consulted), result)
+    return result
+
+
+def forget_result(call: Call) -> None:
+    call.services.get(_LastResult).entry = None
