@@ -13,7 +13,7 @@ from clrscope.handlers.analysis.binary_breaks.shared_frameworks import roll_forw
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.projects.runtime_files import SharedFramework
-from tests.support.dotnet import omnisharp_folder, run_dotnet, sdk_folder
+from tests.support.dotnet import omnisharp_folder, run_dotnet, runtime_folder, sdk_folder
 
 TOOL = "find_missing_references"
 
@@ -69,6 +69,17 @@ def only_for(program, rid):
         target["runtimeTargets"] = {relative: {"rid": rid, "assetType": "runtime"}}
 
 
+def with_older_copy_of_a_framework_assembly(program):
+    shutil.copy(runtime_folder(major=8) / "System.Console.dll", program)
+    with deps_entry(program, "Extra") as (target, _):
+        target["runtime"]["System.Console.dll"] = {"assemblyVersion": "8.0.0.0", "fileVersion": "8.0.0.0"}
+
+
+def on_asp_net_core(program):
+    with edited(program / "App.runtimeconfig.json") as config:
+        config["runtimeOptions"]["framework"]["name"] = "Microsoft.AspNetCore.App"
+
+
 @pytest.mark.parametrize(
     ("change", "kind", "certainty", "words"),
     [
@@ -97,6 +108,8 @@ def test_an_assembly_that_does_not_load(server, upgrade, program, change, kind, 
     ("change", "resolved_by"),
     [
         (lambda program: only_for(program, runtime_identifiers()[1]), "depsJson"),
+        (with_older_copy_of_a_framework_assembly, "depsJson"),
+        (on_asp_net_core, "depsJson"),
         (lambda program: (program / "App.deps.json").unlink(), "folder"),
     ],
 )

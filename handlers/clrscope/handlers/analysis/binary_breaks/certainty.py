@@ -85,7 +85,9 @@ class Judge:
                 return Verdict("platformSpecific", "It is for Windows, and the package that names it ships without.")
             return Verdict("optional", f"The package {package} names it, but restore did not bring it.")
         if self._resolver:
-            return Verdict("optional", f"It is not in deps.json, but {self._resolver} finds assemblies at run time.")
+            why = f"It is not in deps.json, but {self._resolver} finds assemblies at run time."
+            # A file that was put beside the program was meant to be loaded.
+            return Verdict("possible" if key in scope.beside else "optional", why)
         return None
 
     @lazy
