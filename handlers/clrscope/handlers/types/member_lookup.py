@@ -20,7 +20,7 @@ _KEYWORD_BY_NAME |= {"intptr": "nint", "uintptr": "nuint", "dynamic": "object"}
 def _names(member: Member) -> tuple[str, ...]:
     """Its metadata name, then the other ways to say it."""
     if member.name == ".ctor":
-        return member.name, "#ctor", "ctor", split_arity(member.declaring_type.name.path[-1])[0]
+        return member.name, "#ctor", "ctor", "constructor", split_arity(member.declaring_type.name.path[-1])[0]
     if isinstance(member, PropertyDef) and member.is_indexer:
         return member.name, "this", "this[]"
     # `Dispose` and `IDisposable.Dispose` both name the explicit `System.IDisposable.Dispose`.
