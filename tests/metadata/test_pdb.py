@@ -98,9 +98,13 @@ def test_checksums_and_embedded_source_are_those_of_the_file(configuration, algo
     assert not document.matches(content + b" ")
 
 
-def test_a_checksum_that_a_code_generator_declared(pdb):
-    assert document_named(pdb, "Page.tpl").matches(b"abc")
-    assert not document_named(pdb, "Page.tpl").matches(b"abd")
+@pytest.mark.parametrize("name", ["Page.tpl", "Page384.tpl", "Page512.tpl"])
+def test_a_checksum_that_a_code_generator_declared(pdb, name):
+    assert document_named(pdb, name).matches(b"abc")
+    assert not document_named(pdb, name).matches(b"abd")
+
+
+def test_a_document_with_no_checksum_matches_nothing(pdb):
     assert not document_named(pdb, "Größe 文.tpl").matches(b"")
 
 
