@@ -1,18 +1,21 @@
 """The reply of invoke."""
 
-from collections.abc import Sequence
-from typing import Any
+from typing import TypeVar
 
+from clrscope.generated.contract import Model
 from clrscope.generated.models.invoke import InvokeFailure, InvokeLog, InvokeOutcome, InvokeOverload, InvokeThrow
 from clrscope.handlers.base.wire import to_json
 from clrscope.handlers.debug.invoke.plan import CannotCallError, Plan, Wanted
 from clrscope.handlers.debug.invoke.running import Run
+from clrscope.handlers.tools.support.stop_reports import fitting
 from clrscope.handlers.tools.support.type_shapes import name_of
 from clrscope.handlers.types.csharp.clauses import parameter_text
 from clrscope.handlers.types.csharp.declarations import short_signature
 from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import MethodDef
+
+M = TypeVar("M", bound=Model)
 
 # In characters of JSON. With the host's own bound on the value, these keep a reply under the limit.
 _MAX_ARGS = 2_000
@@ -101,13 +104,8 @@ def _overload(method: MethodDef) -> InvokeOverload:
     )
 
 
-def _leading(items: Sequence[Any], budget: int) -> list[Any]:
-    """As many models as fit."""
-    for count, item in enumerate(items):
-        budget -= len(to_json(item.to_wire())) + 1
-        if budget < 0:
-            return list(items[:count])
-    return list(items)
+def _leading(items: list[M], budget: int) -> list[M]:
+    return items[: fitting(items, budget)]
 
 
 def _both_ends(text: str, budget: int) -> str:
