@@ -82,7 +82,9 @@ def sweep(paths):
     result, seen = Sweep(), set()
 
     async def run():
-        for path in paths:
+        for number, path in enumerate(paths):
+            if number % 100 == 99:
+                print(f"{number + 1} of {len(paths)}, {len(result.errors)} errors", file=sys.stderr)
             digest = hashlib.sha256(path.read_bytes()).digest()
             if digest in seen:
                 result.counts["identical copies"] += 1

@@ -33,6 +33,7 @@ class Assembly(Entity):
         self.path = module.path
         self.name = module.identity.name
         self._types: dict[int, TypeDef] = {}
+        self._resolved: dict[tuple[str, str | None], TypeDef | None] = {}
 
     def type_at(self, row: int) -> TypeDef:
         if row not in self._types:
@@ -85,6 +86,12 @@ class Assembly(Entity):
         name = target.name if isinstance(target, NamedType) else target
         if not isinstance(name, TypeName):
             return None
+        key = (name.full, name.assembly)
+        if key not in self._resolved:
+            self._resolved[key] = self._look_up(name)
+        return self._resolved[key]
+
+    def _look_up(self, name: TypeName) -> TypeDef | None:
         if name.assembly not in (None, self.name):
             home = self.scope.find(name.assembly or "")
             return home.exported_type(name) if home else None

@@ -19,6 +19,7 @@ from clrscope.handlers.types.frameworks import documentation_pack
 _SKIPPED = r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _START = re.compile(_SKIPPED + r"""|<member\s+name\s*=\s*(?:"([^"]*)"|'([^']*)')[^<>]*>""", re.DOTALL)
 _END = re.compile(_SKIPPED + r"|(</member\s*>)", re.DOTALL)
+_TYPE_ENTRY = re.compile(rb'<member name="(T:[^"]*)"')
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -76,14 +77,11 @@ def _open(path: Path, _: Stamp | None) -> DocFile:
     return DocFile(path)
 
 
-@lru_cache(maxsize=256)
-def _documenting_file(pack: Path, type_id: str) -> Path | None:
-    """A runtime's assemblies are not cut like the pack's, so the file has to be searched for."""
-    files = sorted(
-        (path for path in list_folder(pack) if path.suffix == ".xml"), key=lambda p: p.stem != "System.Runtime"
-    )
-    needle = f'<member name="{type_id}"'.encode("utf-8", "replace")
-    return next((path for path in files if needle in read_file(path)[0]), None)
+@lru_cache(maxsize=4)
+def _files_by_type(pack: Path) -> dict[str, Path]:
+    """A runtime's assemblies are not cut like the pack's, so the file that documents a type has to be looked up."""
+    files = (path for path in list_folder(pack) if path.suffix == ".xml")
+    return {name.decode("utf-8", "replace"): path for path in files for name in _TYPE_ENTRY.findall(read_file(path)[0])}
 
 
 def doc_files(assembly: Assembly, type_id: str | None = None) -> Iterator[DocFile]:
@@ -99,5 +97,5 @@ def doc_files(assembly: Assembly, type_id: str | None = None) -> Iterator[DocFil
     if pack := documentation_pack(assembly.module, watch):
         if is_file(watch.add(pack.folder / name)):
             yield _open(pack.folder / name, stamp_of(pack.folder / name))
-        if type_id and (other := _documenting_file(pack.folder, type_id)):
+        if type_id and (other := _files_by_type(pack.folder).get(type_id)):
             yield _open(other, stamp_of(watch.add(other)))
