@@ -193,6 +193,12 @@ def test_the_compiler_is_healthy(server):
     assert (reply["assembliesChecked"], reply["problems"]) == (3, [])
 
 
+def test_the_test_runner_is_healthy(server):
+    reply = server.data(TOOL, assemblyPath=sdk_folder() / "vstest.console.dll")
+    assert reply["assembliesChecked"] > 5
+    assert reply["counts"]["certain"] == 0
+
+
 def test_omnisharp_has_only_the_failure_that_it_dies_of(server, tmp_path):
     """conda-forge's 1.39.15 mixes two builds of Roslyn, and crashes as it starts."""
     crash = run_dotnet(omnisharp_folder() / "OmniSharp.dll", "--source", tmp_path, check=False)
