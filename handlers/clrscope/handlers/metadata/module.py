@@ -1,6 +1,5 @@
 """One managed file: its tables, and the names and indexes that need no other file."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -23,11 +22,6 @@ T = TypeVar("T")
 _SCOPE_COLUMNS = {TableId.TypeRef: "Scope", TableId.ExportedType: "Implementation"}
 _MEMBER_LISTS = {TableId.MethodDef: "MethodList", TableId.Field: "FieldList"}
 _MEMBER_MAPS = {TableId.Property: TableId.PropertyMap, TableId.Event: TableId.EventMap}
-
-
-def _last_word(name: str) -> str:
-    """The same for a type's own name and its full name, even if the former holds a dot or a plus."""
-    return name.rpartition(".")[2].rpartition("+")[2]
 
 
 class Module:
@@ -127,18 +121,6 @@ class Module:
                 is_known = outer < row and full[outer].count("+") < MAX_NESTING - 1
                 full[row] = f"{full[outer]}+{full[row]}" if is_known else self.type_name(token_of(table.id, row)).full
         return {full[row]: row for row in reversed(table.rows)}
-
-    def type_row(self, full_name: str) -> int | None:
-        """As `type_rows` has it, without putting every type's full name together."""
-        rows = self._type_rows_by_last_word.get(_last_word(full_name), ())
-        return next((row for row in rows if self.type_name(token_of(TableId.TypeDef, row)).full == full_name), None)
-
-    @lazy
-    def _type_rows_by_last_word(self) -> dict[str, list[int]]:
-        table, index = self.tables[TableId.TypeDef], defaultdict(list)
-        for row, name in zip(table.rows, table["Name"][1:], strict=True):
-            index[_last_word(self.heaps.string(name))].append(row)
-        return dict(index)
 
     @lazy
     def forwarders(self) -> dict[str, TypeName]:

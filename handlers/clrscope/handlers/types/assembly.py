@@ -60,7 +60,7 @@ class Assembly(Entity):
         return [each for each in self.types if each.is_public and not each.is_extension_block]
 
     def own_type(self, full_name: str) -> TypeDef | None:
-        row = self.module.type_row(full_name)
+        row = self.module.type_rows.get(full_name)
         return self.type_at(row) if row else None
 
     def exported_type(self, name: TypeName) -> TypeDef | None:
