@@ -57,7 +57,7 @@ prompts:
       - Find out why the program {program} fails. Observe it; do not guess, and do not add print statements.
       - "This is what was seen: {symptom}"
       - 1. If `load_tools` is among your tools, load the groups debug and diagnose with it.
-      - 2. If there is a stack trace, read it with `explain_stack_trace`.
+      - 2. If there is a stack trace, read it with `explain_stack_trace`. For a missing method, type or assembly, run `find_missing_references`.
       - 3. Call `launch` with breakpoints where you suspect the fault. An unhandled exception stops it without one.
       - 4. Read the stop report, and test your idea with `evaluate`, `step_over` and `continue`.
       - 5. End the session with `terminate`.
