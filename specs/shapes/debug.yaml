@@ -75,7 +75,19 @@ argumentSets:
         optional: true
         minLength: 1
         maxLength: 1000
-        description: "A method or accessor: Ns.Type.Method, Type.Method(int), Type.Property.set."
+        description: "A method and its implementations: Ns.Type.Method, IType.Method(int), Type.Property.set."
+      route:
+        type: string
+        optional: true
+        minLength: 1
+        maxLength: 1000
+        description: "An endpoint's handler, by template or by URL: GET /orders/{id}, /orders/7."
+      writesTo:
+        type: string
+        optional: true
+        minLength: 1
+        maxLength: 1000
+        description: "Each statement that stores to this field or auto-property: Ns.Type.Member."
       exception:
         type: string
         optional: true
@@ -90,7 +102,7 @@ argumentSets:
 
 shapes:
   BreakpointRequest:
-    description: One target (file and line, symbol, or exception) and when to stop there.
+    description: One target (file and line, symbol, route, writesTo, or exception) and when to stop there.
     properties: *breakpoint
 
   SourceLine:
@@ -106,7 +118,10 @@ shapes:
       line: {type: integer, optional: true, description: The line that it really stops on.}
       requestedLine: {type: integer, optional: true, description: Present if it slid.}
       locations: {type: array, items: SourceLine, optional: true, description: Present if it has several.}
+      locationCount: {type: integer, optional: true, description: Present if locations lists only the first.}
       symbol: {type: string, optional: true}
+      route: {type: string, optional: true}
+      writesTo: {type: string, optional: true}
       exception: {type: string, optional: true}
       condition: {type: string, optional: true}
       hitCount: {type: integer, optional: true}
@@ -145,6 +160,9 @@ shapes:
     properties:
       stage: {type: string, enum: [thrown, user-unhandled, unhandled]}
       innerExceptions: {type: array, items: ThrownException, description: Outermost first.}
+      nullExpression: {type: string, optional: true, description: "For a NullReferenceException, what was null."}
+      nullCandidates: {type: array, items: string, optional: true, description: "Instead, if several may have been."}
+      nullNote: {type: string, optional: true, description: Why no single expression is named.}
 
   EndedSession:
     properties:
@@ -186,5 +204,6 @@ shapes:
         items: BreakpointState
         optional: true
         description: "Those that need attention: unbound, moved to another line, or with a warning."
+      staleModules: {type: array, items: string, optional: true, description: Files rebuilt since they were loaded.}
       notes: {type: array, items: string, optional: true}
       watch: {type: WatchState, optional: true, description: In a session from launch_watch.}

@@ -22,8 +22,9 @@ tools:
   set_breakpoint:
     group: debug
     description: >
-      Stop at a file and line, a method, or an exception; or log there without stopping. Setting the same target again
-      replaces it. With no session, it applies to the next one.
+      Stop at a file and line, a method and its implementations, an HTTP route, the writes to a field, or an exception;
+      or log there without stopping. Setting the same target again replaces it.
+      With no session, it applies to the next one.
     effect: changesState
     async: true
     input:

@@ -72,13 +72,25 @@ def _essence(request):
     return request["command"], {**request["arguments"], "processId": None}
 
 
+def _with_current_ids(line, ids):
+    """A module's MVID depends on where it was built, and a recorded one would pass for a stale build."""
+    module = json.loads(line).get("body", {}).get("module", {})
+    if module.get("symbolStatus") == "Symbols loaded." and Path(module["path"]).is_file():
+        from clrscope.handlers.metadata.opening import open_module
+
+        ids[module["id"]] = str(open_module(Path(module["path"])).mvid)
+    for recorded, current in ids.items():
+        line = line.replace(recorded, current)
+    return line
+
+
 def _replay(settings, number):
     text = Path(settings["tape"]).read_text(encoding="utf-8")
     for placeholder, path in settings["paths"].items():
         text = text.replace(placeholder, json.dumps(path)[1:-1])
     runs = read_runs(text)
     remaining = runs[number % len(runs)]
-    numbers = {}
+    numbers, ids = {}, {}
     while (content := read_frame(sys.stdin.buffer)) is not None:
         request = json.loads(content)
         recorded = [index for index, each in enumerate(remaining) if each["type"] == "request"]
@@ -94,7 +106,8 @@ def _replay(settings, number):
                 for each in itertools.takewhile(lambda each: each["type"] != "request", remaining)
             ]
         for answer in answers:
-            write_frame(sys.stdout.buffer, json.dumps(answer, ensure_ascii=False).encode("utf-8", "surrogateescape"))
+            line = _with_current_ids(json.dumps(answer, ensure_ascii=False), ids)
+            write_frame(sys.stdout.buffer, line.encode("utf-8", "surrogateescape"))
 
 
 def stand_in(folder, paths, **mode):

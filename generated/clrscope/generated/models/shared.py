@@ -200,6 +200,8 @@ class BreakpointArguments(Model):
     file: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
     line: Annotated[int | None, Field(ge=1, le=16000000)] = None
     symbol: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    route: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    writes_to: Annotated[str | None, Field(alias="writesTo", max_length=1000, min_length=1)] = None
     exception: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
     condition: Annotated[str | None, Field(max_length=1000)] = None
     hit_count: Annotated[int | None, Field(alias="hitCount", ge=1)] = None
@@ -208,12 +210,14 @@ class BreakpointArguments(Model):
 
 class BreakpointRequest(Model):
     """
-    One target (file and line, symbol, or exception) and when to stop there.
+    One target (file and line, symbol, route, writesTo, or exception) and when to stop there.
     """
 
     file: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
     line: Annotated[int | None, Field(ge=1, le=16000000)] = None
     symbol: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    route: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
+    writes_to: Annotated[str | None, Field(alias="writesTo", max_length=1000, min_length=1)] = None
     exception: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
     condition: Annotated[str | None, Field(max_length=1000)] = None
     hit_count: Annotated[int | None, Field(alias="hitCount", ge=1)] = None
@@ -232,7 +236,10 @@ class BreakpointState(Model):
     line: int | None = None
     requested_line: Annotated[int | None, Field(alias="requestedLine")] = None
     locations: list[SourceLine] | None = None
+    location_count: Annotated[int | None, Field(alias="locationCount")] = None
     symbol: str | None = None
+    route: str | None = None
+    writes_to: Annotated[str | None, Field(alias="writesTo")] = None
     exception: str | None = None
     condition: str | None = None
     hit_count: Annotated[int | None, Field(alias="hitCount")] = None
@@ -269,6 +276,9 @@ class ThrownException(Model):
 class StopException(ThrownException):
     stage: Literal["thrown", "user-unhandled", "unhandled"]
     inner_exceptions: Annotated[list[ThrownException], Field(alias="innerExceptions")]
+    null_expression: Annotated[str | None, Field(alias="nullExpression")] = None
+    null_candidates: Annotated[list[str] | None, Field(alias="nullCandidates")] = None
+    null_note: Annotated[str | None, Field(alias="nullNote")] = None
 
 
 class EndedSession(Model):
@@ -309,6 +319,7 @@ class StopReport(Model):
     output_omitted_lines: Annotated[int | None, Field(alias="outputOmittedLines")] = None
     exit_code: Annotated[int | None, Field(alias="exitCode")]
     breakpoints: list[BreakpointState] | None = None
+    stale_modules: Annotated[list[str] | None, Field(alias="staleModules")] = None
     notes: list[str] | None = None
     watch: WatchState | None = None
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from clrscope.handlers.base.files import absolute
 from clrscope.handlers.debug.dap import Adapter, Body
+from clrscope.handlers.debug.places import Place, Program, Resolution, method_key
 from clrscope.handlers.debug.sources import segments
-from clrscope.handlers.debug.targets import BreakpointSpec, Place, Program, Resolution, method_key, resolve
+from clrscope.handlers.debug.targets import BreakpointSpec, resolve
 
 _BY_NAME = ""
 """Stands for the document of function breakpoints."""
@@ -26,6 +27,11 @@ class Breakpoint:
     """It was set after the program had exited, so a new session takes it over as a restart would."""
     reported: object = None
     """What a stop report last said about its binding."""
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether a module that is loaded later, such as a plug-in, could give it places."""
+        return bool(self.resolution.problem) or self.spec.is_query
 
 
 class BoundPlace(NamedTuple):
@@ -73,7 +79,7 @@ class Bindings:
 
     async def refresh(self) -> None:
         """Resolves again if modules were loaded that could change the outcome."""
-        unsettled = any(each.resolution.problem or each.spec.exception for each in self.breakpoints)
+        unsettled = any(each.is_unsettled or each.spec.exception for each in self.breakpoints)
         if unsettled and self._module_count != len(self._program.code.loaded):
             await self.synchronise()
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import is_file, read_file
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.module import Module
@@ -30,7 +30,11 @@ class ProgramCode:
         self.main = main
         self.loaded: dict[Path, bool] = {}
         """Whether the debugger found symbols, for each loaded module."""
+        self.module_ids: dict[Path, str] = {}
+        """The MVID of each loaded module, as the runtime has it."""
         self._library = library
+        self._modules: dict[Path, Module] = {}
+        self._on_disk: dict[Path, Module] = {}
         self._expected = list(_built_with(main)) if main else []
         self._assemblies: dict[Path, Assembly | None] = {}
         self._types: dict[str, TypeDef] = {}
@@ -41,11 +45,43 @@ class ProgramCode:
             try:
                 # Every session needs the core library, so it is worth a place among the recently used.
                 is_kept = path.stem == CORE_LIBRARY
-                scope = self._library.scope(path) if is_kept else Scope(path, (), self._library.module)
+                scope = self._library.scope(path) if is_kept else Scope(path, (), self._module)
                 self._assemblies[path] = scope.primary
             except ToolError:
                 self._assemblies[path] = None
         return self._assemblies[path]
+
+    def _module(self, path: Path) -> Module:
+        """One for each file, so that a member is the same whichever assembly leads to it."""
+        if path not in self._modules:
+            self._modules.setdefault(path, self._library.module(path))
+        return self._modules[path]
+
+    def own_scope(self) -> Scope:
+        """For a search that follows values from one of `own_assemblies` into another."""
+        paths = [each.path for each in self.own_assemblies()]
+        if not paths:
+            raise ToolError(ErrorCode.TYPE_NOT_FOUND, "No assembly with symbols is loaded yet.")
+        return Scope(paths[0], paths[1:], self._module)
+
+    def is_running(self, assembly: Assembly) -> bool:
+        """False for a file of another build than the loaded one."""
+        return str(assembly.module.mvid) in list(self.module_ids.values())
+
+    def stale_modules(self) -> list[Path]:
+        """The program's own modules whose file now holds another build."""
+        own = {path.name for path in self._own_paths()}
+        stale = []
+        for path, module_id in list(self.module_ids.items()):
+            # A file that is missing or half written, as during a build, proves nothing yet.
+            with contextlib.suppress(ToolError, OSError):
+                if path.name in own and self._id_on_disk(path) != module_id:
+                    stale.append(path)
+        return stale
+
+    def _id_on_disk(self, path: Path) -> str:
+        self._on_disk[path] = self._library.module(path)  # Held, so that it is read again only when it changes.
+        return str(self._on_disk[path].mvid)
 
     def _own_paths(self) -> list[Path]:
         with_symbols = [path for path, has_symbols in list(self.loaded.items()) if has_symbols]

@@ -7,6 +7,7 @@ from typing import Literal
 
 from clrscope.handlers.debug.dap import Body, RefusedError
 from clrscope.handlers.debug.frames import written_name
+from clrscope.handlers.debug.nulls import NullCause, null_cause
 from clrscope.handlers.debug.scalars import unquoted
 from clrscope.handlers.debug.stop import Stop
 from clrscope.handlers.types.lookup import TypeQuery
@@ -33,6 +34,7 @@ class ExceptionReport:
     thrown: Thrown
     inner: list[Thrown] = field(default_factory=list)
     """Outermost first."""
+    null: NullCause = field(default_factory=NullCause)
 
 
 def stage_of(stop: Stop) -> Stage:
@@ -62,7 +64,13 @@ async def exception_report(stop: Stop) -> ExceptionReport:
     while len(chain) <= _MAX_INNER and chain[-1].get("innerException"):
         chain.append(chain[-1]["innerException"][0])
     thrown, *inner = [await asyncio.to_thread(_thrown, each, stop) for each in chain]
-    return ExceptionReport(stage_of(stop), thrown, inner)
+    report = ExceptionReport(stage_of(stop), thrown, inner)
+    # A wrapper, such as an AggregateException, leaves only the trace of the one inside it.
+    for each in chain:
+        if each["fullTypeName"] == "System.NullReferenceException":
+            report.null = await null_cause(stop, _plain(each.get("stackTrace", "")), is_inner=each is not details)
+            break
+    return report
 
 
 def _thrown(details: Body, stop: Stop) -> Thrown:

@@ -64,8 +64,16 @@ async def _passes(breakpoint: Breakpoint, stop: Stop, output: OutputBuffer) -> b
     if breakpoint.hits < (spec.hit_count or 0):
         return False
     if spec.log_message is not None:
-        output.write_line(await _filled(spec.log_message, stop))
+        output.write_line(await _origin(breakpoint, stop) + await _filled(spec.log_message, stop))
     return spec.log_message is None
+
+
+async def _origin(breakpoint: Breakpoint, stop: Stop) -> str:
+    """The places of a group share one message, so each line says which of them printed it."""
+    if not breakpoint.spec.is_query or len(breakpoint.resolution.places) < 2:
+        return ""
+    frame = await stop.frame(None)
+    return f"[{frame.function}:{frame.line}] "
 
 
 async def _filled(template: str, stop: Stop) -> str:

@@ -19,10 +19,10 @@ from clrscope.handlers.debug.dap import Adapter, Body, RefusedError
 from clrscope.handlers.debug.hits import should_stop
 from clrscope.handlers.debug.objects import ObjectReader
 from clrscope.handlers.debug.output import OutputBuffer
+from clrscope.handlers.debug.places import Program
 from clrscope.handlers.debug.starts import Attach, Launch, Start
 from clrscope.handlers.debug.stepping import Step, begin_step, is_mid_line, landings, remaining_command
 from clrscope.handlers.debug.stop import Stop
-from clrscope.handlers.debug.targets import Program
 from clrscope.handlers.toolchain.dotnet import find_dotnet
 from clrscope.handlers.toolchain.processes import end_tree
 
@@ -136,7 +136,7 @@ class Run:
         elif event == "breakpoint":
             self.bindings.note(body["breakpoint"])
         elif event == "module":
-            self._on_module(Path(body["module"]["path"]), body["module"].get("symbolStatus") == "Symbols loaded.")
+            self._on_module(body["module"])
         elif event == "process":
             self.process_id = body.get("systemProcessId", self.process_id)
         elif self._ending:
@@ -148,14 +148,15 @@ class Run:
         elif event == "terminated":
             self._begin_ending()
 
-    def _on_module(self, path: Path, has_symbols: bool) -> None:
-        code = self.program.code
-        code.loaded[path] = has_symbols
+    def _on_module(self, module: Body) -> None:
+        code, path = self.program.code, Path(module["path"])
+        code.loaded[path] = has_symbols = module.get("symbolStatus") == "Symbols loaded."
+        code.module_ids[path] = module["id"]
         if code.main is None or code.main.name == path.name:
             self._main_loaded.set()
         if path.stem == CORE_LIBRARY:
             self._spawn(self._read_core_library())
-        if has_symbols and any(each.resolution.problem for each in self.bindings.breakpoints):
+        if has_symbols and any(each.is_unsettled for each in self.bindings.breakpoints):
             self._spawn(self.refresh_breakpoints())
 
     async def _read_core_library(self) -> None:

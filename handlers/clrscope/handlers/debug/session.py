@@ -11,11 +11,11 @@ from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.breakpoints import Breakpoint, BreakpointStatus
 from clrscope.handlers.debug.code import ProgramCode
 from clrscope.handlers.debug.output import OutputBuffer
+from clrscope.handlers.debug.places import Program
 from clrscope.handlers.debug.run import Run
 from clrscope.handlers.debug.sources import SourceMap
 from clrscope.handlers.debug.starts import Launch, Start
 from clrscope.handlers.debug.stop import Stop
-from clrscope.handlers.debug.targets import Program
 from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
 from clrscope.handlers.types.library import Library
 

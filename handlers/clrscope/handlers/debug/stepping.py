@@ -6,8 +6,9 @@ from typing import NamedTuple
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.dap import RefusedError
 from clrscope.handlers.debug.frames import Frame
+from clrscope.handlers.debug.places import Place
 from clrscope.handlers.debug.stop import Stop
-from clrscope.handlers.debug.targets import Place, other_lines
+from clrscope.handlers.debug.targets import other_lines
 
 
 class Step(NamedTuple):

@@ -8,7 +8,7 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.dap import Adapter, RefusedError
 from clrscope.handlers.debug.frames import Frame
 from clrscope.handlers.debug.objects import ObjectReader, Value
-from clrscope.handlers.debug.targets import Program
+from clrscope.handlers.debug.places import Program
 
 T = TypeVar("T")
 Reason = Literal["breakpoint", "step", "entry", "pause", "exception"]

@@ -78,7 +78,7 @@ class MethodFlow:
                 pending += self._predecessors[offset]
         return sorted(stores, key=lambda store: store.offset), from_entry
 
-    def _successors(self, instruction: Instruction) -> tuple[int, ...]:
+    def successors(self, instruction: Instruction) -> tuple[int, ...]:
         if instruction.opcode.flow not in (Flow.NEXT, Flow.CONDITIONAL):
             return instruction.targets
         following = self._index[instruction.offset] + 1
@@ -88,7 +88,7 @@ class MethodFlow:
     def _predecessors(self) -> dict[int, list[int]]:
         found = defaultdict(list)
         for instruction in filter(self.is_reachable, self.instructions):
-            for successor in self._successors(instruction):
+            for successor in self.successors(instruction):
                 found[successor].append(instruction.offset)
         for region in self.body.regions:
             guarded = [each for each in self.instructions if region.try_start <= each.offset < region.try_end]
@@ -124,7 +124,7 @@ class MethodFlow:
                     raise MalformedError("its branches are too tangled to follow")
                 self._stacks[offset] = stack
                 after = self._after(instruction, stack)
-                pending += [(successor, after) for successor in self._successors(instruction)]
+                pending += [(successor, after) for successor in self.successors(instruction)]
 
     def _after(self, instruction: Instruction, stack: Stack) -> Stack:
         pops, pushes = self._effect(instruction, len(stack))

@@ -1,5 +1,6 @@
 """What the debugging tools share: sessions, breakpoint arguments and the stop report."""
 
+import asyncio
 from collections.abc import Sequence
 from typing import Literal
 
@@ -87,6 +88,7 @@ def breakpoint_state(status: BreakpointStatus) -> BreakpointState:
         line=line,
         requested_line=spec.line if spec.line != line else None,
         locations=locations if len(locations) > 1 else None,
+        location_count=len(status.places) if len(status.places) > len(locations) else None,
         hits=status.breakpoint.hits,
         message=status.message,
         **asked,
@@ -134,6 +136,8 @@ async def stop_report(session: DebugSession, timeout_ms: int | None = 0, *, expe
                 await _describe_stop(report, run, run.stop)
             else:  # Another call was quicker.
                 report.state = session.state
+    if run and not run.has_ended:
+        await _note_stale_modules(report, run)
     if run and run.problem:
         report.notes = [*(report.notes or ()), run.problem]
     notable = _notable(await session.breakpoint_statuses(), is_stopped=report.state == "stopped")
@@ -141,6 +145,14 @@ async def stop_report(session: DebugSession, timeout_ms: int | None = 0, *, expe
     lines, omitted = session.output.unreported(OUTPUT_CHARS)
     report.output, report.output_omitted_lines = "\n".join(lines), omitted or None
     return report
+
+
+async def _note_stale_modules(report: StopReport, run: Run) -> None:
+    if stale := (await asyncio.to_thread(run.program.code.stale_modules))[:_MAX_LOCATIONS]:
+        report.stale_modules = [str(path) for path in stale]
+        names = ", ".join(path.name for path in stale)
+        note = f"The program runs another build of {names} than the one on disk. Restart it to run the new code."
+        report.notes = [*(report.notes or ()), note]
 
 
 def _notable(statuses: Sequence[BreakpointStatus], *, is_stopped: bool) -> list[BreakpointState]:
@@ -176,4 +188,11 @@ def _exception_shape(exception: ExceptionReport) -> StopException:
         ThrownException(type=each.type, message=each.message, stack_trace=each.trace or None)
         for each in (exception.thrown, *exception.inner)
     ]
-    return StopException(**dict(outer), stage=exception.stage, inner_exceptions=inner)
+    return StopException(
+        **dict(outer),
+        stage=exception.stage,
+        inner_exceptions=inner,
+        null_expression=exception.null.expression,
+        null_candidates=list(exception.null.candidates) or None,
+        null_note=exception.null.note,
+    )

@@ -1,0 +1,1 @@
+"""Works out which dereference of a statement threw a NullReferenceException."""
