@@ -1,5 +1,6 @@
 """Merges the spec files into the typed model."""
 
+import math
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
@@ -39,7 +40,7 @@ def load_spec(folder: Path) -> Spec:
     prompts: dict[str, Prompt] = {}
     resources: dict[str, Resource] = {}
     areas = []
-    for place, document in documents.items():
+    for place, document in sorted(documents.items(), key=lambda item: item[1].get("position", math.inf)):
         file = PurePosixPath(place.file)
         module = file.stem if file.parent.name == "tools" else SHARED_MODULE
         for name, text in document.get("kinds", {}).items():

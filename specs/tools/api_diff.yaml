@@ -1,4 +1,5 @@
 title: API comparison
+position: 140
 
 kinds:
   api.compare: A page of the changes between two versions of a public API.

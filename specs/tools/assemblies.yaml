@@ -1,4 +1,5 @@
 title: Assemblies
+position: 10
 
 kinds:
   assembly.handle: A handle to one build of an assembly.

@@ -1,4 +1,5 @@
 title: Attributes
+position: 50
 
 kinds:
   type.attributes: The attributes of a type.

@@ -1,4 +1,5 @@
 title: Binary breaks
+position: 150
 
 kinds:
   diagnose.upgradeImpact: A page of the breaking changes that some code depends on.

@@ -1,4 +1,5 @@
 title: Calls that a method makes
+position: 70
 
 kinds:
   il.methodCalls: What a method calls and the fields that it touches.

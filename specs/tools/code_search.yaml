@@ -1,4 +1,5 @@
 title: Callers and strings
+position: 80
 
 kinds:
   il.callers: A page of the places that use a member.

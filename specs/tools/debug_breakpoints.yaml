@@ -1,4 +1,5 @@
 title: Breakpoints
+position: 180
 
 kinds:
   debug.breakpoint: One breakpoint.

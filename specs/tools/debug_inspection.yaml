@@ -1,4 +1,5 @@
 title: Inspecting a stopped program
+position: 190
 
 kinds:
   debug.threads: A program's threads.

@@ -1,4 +1,5 @@
 title: Debugging sessions
+position: 170
 
 kinds:
   debug.sessions: The open debugging sessions.

@@ -1,4 +1,5 @@
 title: Framework patterns
+position: 100
 
 kinds:
   frameworkpatterns.endpoints: A page of ASP.NET Core endpoints.

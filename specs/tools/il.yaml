@@ -1,4 +1,5 @@
 title: IL
+position: 90
 
 kinds:
   il.listing: The IL of a method.

@@ -1,4 +1,5 @@
 title: Calling one method
+position: 210
 
 kinds:
   debug.invoke: What a method returned, printed and logged; or, with debug, where it stopped.

@@ -1,4 +1,5 @@
 title: Older member views
+position: 240
 
 kinds:
   member.methods: A page of a type's methods.

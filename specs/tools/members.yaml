@@ -1,4 +1,5 @@
 title: Members
+position: 30
 
 kinds:
   member.members: A page of a type's members.

@@ -1,4 +1,5 @@
 title: Runtime options
+position: 230
 
 kinds:
   runtime.options: The server's options.

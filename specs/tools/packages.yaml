@@ -1,4 +1,5 @@
 title: NuGet packages
+position: 120
 
 kinds:
   reflection.findByNugetPackage: The assembly of a package in the NuGet cache.

@@ -1,4 +1,5 @@
 title: Solutions and projects
+position: 130
 
 kinds:
   project.solution: The projects of a solution.

@@ -1,4 +1,5 @@
 title: Relationships
+position: 60
 
 kinds:
   reverselookup.implementations: A page of the types that implement or derive from a type.

@@ -1,4 +1,5 @@
 title: Source and decompiled C#
+position: 110
 
 kinds:
   source.member: The original or decompiled source of a member's overloads.

@@ -1,4 +1,5 @@
 title: Stack traces
+position: 160
 
 kinds:
   diagnose.stackTrace: A trace's exceptions, and its frames with their source.

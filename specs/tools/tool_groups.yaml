@@ -1,4 +1,5 @@
 title: Tool groups
+position: 220
 
 kinds:
   toolgroups.list: The groups that can be loaded.

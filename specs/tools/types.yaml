@@ -1,4 +1,5 @@
 title: Types
+position: 20
 
 kinds:
   type.list: A page of an assembly's public types.

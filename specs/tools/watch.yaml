@@ -1,4 +1,5 @@
 title: Debugging while editing
+position: 200
 
 tools:
   launch_watch:

@@ -1,4 +1,5 @@
 title: XML documentation
+position: 40
 
 kinds:
   xml.type: The documentation of a type.
