@@ -1,7 +1,9 @@
 """Live: what a stop report says was null. The expected answers are read off the fixture's source."""
 
+import pytest
+
 from tests.support.builds import built_dll
-from tests.support.till import PATIENT
+from tests.support.till import PATIENT, assert_stopped_at, at
 
 NAMED = {
     "Local": "missing",
@@ -68,6 +70,34 @@ def test_several_are_listed_and_none_is_guessed(debugger, launch):
     assert getters["Explicit"] == 1
 
 
-def test_an_unhandled_exception_needs_no_breakpoint(launch):
-    exception = launch("crash-thread", program=built_dll("Depot"))["exception"]
-    assert (exception["stage"], exception["nullExpression"]) == ("unhandled", "person.Boss.Boss")
+@pytest.mark.parametrize(
+    ("scene", "expected"),
+    [
+        ("crash-thread", "person.Boss.Boss"),
+        ("crash", "person.Boss.Boss"),
+        ("crash-async", "person.Boss.Name"),
+        ("crash-wrapped", "person.Boss.Name"),
+        ("crash-earlier", "left"),
+    ],
+)
+def test_an_unhandled_exception_needs_no_breakpoint(launch, scene, expected):
+    """All but the first are thrown again. The last is not the latest that its line threw."""
+    exception = launch(scene, program=built_dll("Depot"))["exception"]
+    assert (exception["stage"], exception.get("nullExpression")) == ("unhandled", expected), exception
+
+
+def test_after_many_throws_the_candidates_come_from_the_trace(launch):
+    exception = launch("many", program=built_dll("Depot"), args=["many", "50"])["exception"]
+    assert exception["nullCandidates"] == ["person", "person.Boss", "person.Boss.Name"]
+    assert "exception breakpoint" in exception["nullNote"]
+
+
+def test_a_caught_exception_does_not_disturb_a_step(debugger, launch):
+    launch("step", at("step-from", "Depot"), program=built_dll("Depot"))
+    assert_stopped_at(debugger.data("step_over", timeoutMs=PATIENT), "step-to", "Depot")
+
+
+def test_optimised_code_is_not_guessed_at(launch):
+    exception = launch("crash-thread", program=built_dll("Depot", "Release"))["exception"]
+    assert "nullExpression" not in exception
+    assert "optimised" in exception["nullNote"]

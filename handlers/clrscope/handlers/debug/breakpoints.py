@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from clrscope.handlers.base.files import absolute
 from clrscope.handlers.debug.dap import Adapter, Body
+from clrscope.handlers.debug.first_throws import NULL_REFERENCE
 from clrscope.handlers.debug.places import Place, Program, Resolution, method_key
 from clrscope.handlers.debug.sources import segments
 from clrscope.handlers.debug.targets import BreakpointSpec, resolve
@@ -63,14 +64,15 @@ class Bindings:
         self.breakpoints = breakpoints
         self.landings: list[Place] = []
         """Our own breakpoints, which stand in for a step that netcoredbg cannot make."""
+        self._is_watching_nulls = True
         self._adapter = adapter
         self._program = program
         self._lock = asyncio.Lock()
         self._sent: dict[str, dict[int | str, int]] = {}
         """The adapter's ids, by document and then by line or method."""
         self._answers: dict[int, Body] = {}
-        self._filters: list[str] = []
-        self._module_count = 0
+        self._filters: Body = {"filters": []}
+        self._module_count = self._own_count = 0
 
     def note(self, answer: Body) -> None:
         """An event can overtake the response that it updates, so a bound breakpoint stays bound."""
@@ -79,13 +81,15 @@ class Bindings:
 
     async def refresh(self) -> None:
         """Resolves again if modules were loaded that could change the outcome."""
-        unsettled = any(each.is_unsettled or each.spec.exception for each in self.breakpoints)
-        if unsettled and self._module_count != len(self._program.code.loaded):
+        code = self._program.code
+        unsettled = any(each.resolution.problem or each.spec.exception for each in self.breakpoints)
+        may_grow = any(each.spec.is_query for each in self.breakpoints) and self._own_count != len(code.own_paths())
+        if may_grow or (unsettled and self._module_count != len(code.loaded)):
             await self.synchronise()
 
     async def synchronise(self) -> None:
         async with self._lock:
-            self._module_count = len(self._program.code.loaded)
+            self._module_count, self._own_count = len(self._program.code.loaded), len(self._program.code.own_paths())
             wanted: dict[str, dict[int | str, None]] = defaultdict(dict)
             for each in list(self.breakpoints):
                 each.resolution = await asyncio.to_thread(resolve, each.spec, self._program)
@@ -96,11 +100,22 @@ class Bindings:
             for document in dict.fromkeys([*wanted, *self._sent]):
                 if list(wanted[document]) != list(self._sent.get(document, ())):
                     await self._send(document, list(wanted[document]))
-            kinds = {each.spec.exception for each in self.breakpoints if each.spec.exception}
-            filters = sorted({kind if kind == "user-unhandled" else "all" for kind in kinds})
-            if filters != self._filters:
-                await self._adapter.request("setExceptionBreakpoints", filters=filters)
-                self._filters = filters
+            await self._send_filters()
+
+    async def watch_nulls(self, is_wanted: bool) -> None:
+        """Whether to be told of each NullReferenceException as it is thrown, breakpoint or not."""
+        async with self._lock:
+            self._is_watching_nulls = is_wanted
+            await self._send_filters()
+
+    async def _send_filters(self) -> None:
+        kinds = {each.spec.exception for each in self.breakpoints if each.spec.exception}
+        wanted: Body = {"filters": sorted({kind if kind == "user-unhandled" else "all" for kind in kinds})}
+        if self._is_watching_nulls and self._program.just_my_code and "all" not in wanted["filters"]:
+            wanted["filterOptions"] = [{"filterId": "all", "condition": NULL_REFERENCE}]
+        if wanted != self._filters:
+            await self._adapter.request("setExceptionBreakpoints", **wanted)
+            self._filters = wanted
 
     async def set_landings(self, places: list[Place]) -> None:
         self.landings = places

@@ -35,7 +35,8 @@ class ProgramCode:
         self._library = library
         self._modules: dict[Path, Module] = {}
         self._on_disk: dict[Path, Module] = {}
-        self._expected = list(_built_with(main)) if main else []
+        # As the runtime will report them, or one file would be read as two.
+        self._expected = list(_built_with(main.parent.resolve() / main.name)) if main else []
         self._assemblies: dict[Path, Assembly | None] = {}
         self._types: dict[str, TypeDef] = {}
 
@@ -70,7 +71,7 @@ class ProgramCode:
 
     def stale_modules(self) -> list[Path]:
         """The program's own modules whose file now holds another build."""
-        own = {path.name for path in self._own_paths()}
+        own = {path.name for path in self.own_paths()}
         stale = []
         for path, module_id in list(self.module_ids.items()):
             # A file that is missing or half written, as during a build, proves nothing yet.
@@ -83,17 +84,17 @@ class ProgramCode:
         self._on_disk[path] = self._library.module(path)  # Held, so that it is read again only when it changes.
         return str(self._on_disk[path].mvid)
 
-    def _own_paths(self) -> list[Path]:
+    def own_paths(self) -> list[Path]:
         with_symbols = [path for path, has_symbols in list(self.loaded.items()) if has_symbols]
         names = {path.name for path in with_symbols}
         return [*with_symbols, *(path for path in self._expected if path.name not in names)]
 
     def own_assemblies(self) -> list[Assembly]:
         """Those built with the program, loaded yet or not, and any other that was loaded with symbols."""
-        return [assembly for path in self._own_paths() if (assembly := self.assembly(path))]
+        return [assembly for path in self.own_paths() if (assembly := self.assembly(path))]
 
     def is_own(self, assembly: Assembly) -> bool:
-        return assembly.path in self._own_paths()
+        return assembly.path in self.own_paths()
 
     def is_loaded(self, path: Path) -> bool:
         # By name, since the runtime reports paths with their links resolved.
@@ -105,7 +106,7 @@ class ProgramCode:
 
     def _likely_homes(self, name: str) -> Iterator[Assembly]:
         """Every assembly, the likeliest first, so that few are opened. Never a reference assembly."""
-        own = self._own_paths()
+        own = self.own_paths()
 
         def distance(path: Path) -> tuple[bool, int]:
             shared = [part for part, other in zip(path.stem.split("."), name.split("."), strict=False) if part == other]

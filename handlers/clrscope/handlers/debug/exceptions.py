@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from clrscope.handlers.debug.dap import Body, RefusedError
+from clrscope.handlers.debug.first_throws import NULL_REFERENCE, NullCause
 from clrscope.handlers.debug.frames import written_name
-from clrscope.handlers.debug.nulls import NullCause, null_cause
+from clrscope.handlers.debug.nulls import null_cause
 from clrscope.handlers.debug.scalars import unquoted
 from clrscope.handlers.debug.stop import Stop
 from clrscope.handlers.types.lookup import TypeQuery
@@ -65,10 +66,9 @@ async def exception_report(stop: Stop) -> ExceptionReport:
         chain.append(chain[-1]["innerException"][0])
     thrown, *inner = [await asyncio.to_thread(_thrown, each, stop) for each in chain]
     report = ExceptionReport(stage_of(stop), thrown, inner)
-    # A wrapper, such as an AggregateException, leaves only the trace of the one inside it.
-    for each in chain:
-        if each["fullTypeName"] == "System.NullReferenceException":
-            report.null = await null_cause(stop, _plain(each.get("stackTrace", "")), is_inner=each is not details)
+    for depth, each in enumerate(chain):
+        if each["fullTypeName"] == NULL_REFERENCE:
+            report.null = await null_cause(stop, _plain(each.get("stackTrace", "")), depth)
             break
     return report
 

@@ -8,7 +8,9 @@ import re
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.debug.breakpoints import Bindings, Breakpoint
 from clrscope.handlers.debug.evaluator import Evaluator
-from clrscope.handlers.debug.exceptions import is_of_type, stage_of
+from clrscope.handlers.debug.exceptions import is_of_type, stage_of, thrown_type
+from clrscope.handlers.debug.first_throws import NULL_REFERENCE
+from clrscope.handlers.debug.nulls import note_throw
 from clrscope.handlers.debug.operands import exact
 from clrscope.handlers.debug.output import OutputBuffer
 from clrscope.handlers.debug.stop import Stop
@@ -32,6 +34,10 @@ async def should_stop(stop: Stop, bindings: Bindings, output: OutputBuffer) -> b
     if stop.reason == "exception":
         if stage_of(stop) == "unhandled":
             return True
+        if stage_of(stop) == "thrown" and thrown_type(stop) == NULL_REFERENCE:
+            await note_throw(stop)
+            if not stop.program.first_throws.is_watching:
+                await bindings.watch_nulls(False)
         reached = [each for each in bindings.breakpoints if await _catches(each, stop)]
     elif stop.reason in ("breakpoint", "step") and (frames := await stop.frames()):
         here = bindings.at(frames[0].document, frames[0].line, frames[0].name)

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from clrscope.handlers.analysis.nulls.effects import Effects
 from clrscope.handlers.analysis.nulls.suspects import Statement, Verdict
@@ -10,6 +9,7 @@ from clrscope.handlers.analysis.traces.frames import frames_in
 from clrscope.handlers.analysis.traces.methods import matching_overloads, methods_for
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.debug.code import ProgramCode, is_optimised
+from clrscope.handlers.debug.first_throws import NullCause
 from clrscope.handlers.debug.frames import Frame
 from clrscope.handlers.debug.null_values import read_statement
 from clrscope.handlers.debug.stop import Stop
@@ -26,34 +26,62 @@ _RETHROWN = (
 )
 
 
-class NullCause(NamedTuple):
-    expression: str | None = None
-    """Only when nothing else can have thrown."""
-    candidates: Sequence[str] = ()
-    note: str | None = None
-
-
 class _UnexplainedError(Exception):
     """Its text is the note."""
 
 
-async def null_cause(stop: Stop, trace: str, *, is_inner: bool) -> NullCause:
-    """`trace` is the exception's own, which still names the first throw after a rethrow."""
+async def note_throw(stop: Stop) -> None:
+    """Call at each throw of a NullReferenceException, whether or not it is to stop the program."""
+    throws = stop.program.first_throws
+    if throws.is_watching and (cause := await _live_cause(stop)) and (identity := await _identity(stop, 0)):
+        throws.causes.setdefault(identity, cause)
+    throws.count += 1
+
+
+async def null_cause(stop: Stop, trace: str, depth: int) -> NullCause:
+    """For the exception that is `depth` levels inside the thrown one. Its `trace` still names the first throw."""
+    causes = stop.program.first_throws.causes
+    remembered = causes.get(await _identity(stop, depth) or "") if causes else None
+    if cause := remembered or (None if depth else await _live_cause(stop)):
+        return cause
     try:
-        frames = [each for each in await stop.frames() if not each.name.startswith(_RUNTIME_HELPERS)]
-        # After a rethrow, netcoredbg makes up frames from the trace. They have no module and no variables.
-        if frames and frames[0].document and frames[0].module_id and not is_inner:
-            statements = await asyncio.to_thread(_statements_at, frames[0], stop.program.code)
-            if not any(each.is_rethrow for each in statements):
-                readings = [await read_statement(each, stop, frames[0]) for each in statements]
-                verdicts = await asyncio.to_thread(lambda: list(map(Statement.verdict, statements, readings)))
-                return _cause(verdicts, "Telling them apart would mean running your code.")
         return await asyncio.to_thread(_from_trace, trace, stop.program.code)
-    except _UnexplainedError as error:
+    except (_UnexplainedError, ToolError) as error:
+        return _unexplained(error)
+
+
+async def _identity(stop: Stop, depth: int) -> str | None:
+    """The exact type has no GetHashCode of its own, so none of the user's code runs."""
+    try:
+        frame = await stop.frame(None)
+        value = await stop.reader.evaluate(f"$exception{'._innerException' * depth}.GetHashCode()", frame.adapter_id)
+    except ToolError:
+        return None
+    return value.text if value.type == "int" else None
+
+
+async def _live_cause(stop: Stop) -> NullCause | None:
+    """None unless the top frame is the one that first threw."""
+    try:
+        top = next((each for each in await stop.frames() if not each.name.startswith(_RUNTIME_HELPERS)), None)
+        # After a rethrow, netcoredbg makes up frames from the trace. They have no module and no variables.
+        if top is None or not (top.document and top.module_id):
+            return None
+        statements = await asyncio.to_thread(_statements_at, top, stop.program.code)
+        if any(each.is_rethrow for each in statements):
+            return None
+        readings = [await read_statement(each, stop, top) for each in statements]
+        verdicts = await asyncio.to_thread(lambda: list(map(Statement.verdict, statements, readings)))
+    except (_UnexplainedError, ToolError) as error:
+        return _unexplained(error)
+    return _cause(verdicts, "Telling them apart would mean running your code.")
+
+
+def _unexplained(error: Exception) -> NullCause:
+    if not isinstance(error, ToolError):
         return NullCause(note=str(error))
-    except ToolError as error:
-        cause = error.problem if isinstance(error, MalformedError) else error.message.rstrip(".")
-        return NullCause(note=f"The null could not be worked out: {cause}.")
+    cause = error.problem if isinstance(error, MalformedError) else error.message.rstrip(".")
+    return NullCause(note=f"The null could not be worked out: {cause}.")
 
 
 def _cause(verdicts: Sequence[Verdict], why_several: str) -> NullCause:

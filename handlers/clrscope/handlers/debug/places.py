@@ -7,6 +7,7 @@ from pathlib import Path
 
 from clrscope.handlers.analysis.sites import Site
 from clrscope.handlers.debug.code import ProgramCode, definition_name, is_optimised
+from clrscope.handlers.debug.first_throws import FirstThrows
 from clrscope.handlers.debug.sources import SourceFile, SourceMap
 from clrscope.handlers.metadata.pdb import PortablePdb, SequencePoint
 from clrscope.handlers.types.members import MethodDef
@@ -43,6 +44,7 @@ class Program:
     code: ProgramCode
     sources: SourceMap
     just_my_code: bool
+    first_throws: FirstThrows = field(default_factory=FirstThrows)
 
 
 def method_key(printed: str) -> str:

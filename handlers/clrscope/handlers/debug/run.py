@@ -218,6 +218,8 @@ class Run:
         if step and len(await stop.frames(thread_id)) > step.depth:
             await self.bindings.set_landings(await landings(step, stop))
             command, step = "continue", None
+        # Any stop makes netcoredbg forget a step.
+        await self.bindings.watch_nulls(step is None and self.program.first_throws.is_watching)
         self.stop, self._step, self._is_detour = None, step, False
         try:
             await self.adapter.request(command, threadId=thread_id)
