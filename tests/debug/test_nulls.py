@@ -25,6 +25,7 @@ NAMED = {
     "BeforeCall": "person.Boss",
     "Rethrown": "other",
     "Generic": "other",
+    "Zero": "person",
     "InStruct": "pair.Item2",
     "Delegate": "missing",
     "Async": "person.Boss.Name",

@@ -5,7 +5,7 @@ import operator
 
 from clrscope.handlers.analysis.inheritance import implementations_in
 from clrscope.handlers.analysis.nulls.expressions import Expression, written_field_name
-from clrscope.handlers.analysis.nulls.suspects import Readings, Statement
+from clrscope.handlers.analysis.nulls.suspects import Reading, Readings, Statement
 from clrscope.handlers.debug.dap import RefusedError
 from clrscope.handlers.debug.frames import Frame
 from clrscope.handlers.debug.objects import Layout, Slot, SlotKind, Value
@@ -20,13 +20,13 @@ _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 
 async def read_statement(statement: Statement, stop: Stop, frame: Frame) -> Readings:
     reader = _Reader(statement, stop, frame, await stop.locals(frame))
-    readings = {}
+    readings: dict[Expression, Reading] = {}
     for subject in statement.subjects:
         value = await reader.value(subject)
         if value and (value.is_null or value.is_object or value.text.startswith('"')):
-            readings[subject] = value.is_null
+            readings[subject] = "null" if value.is_null else "other"
         elif value and value.type in ("bool", "int") and exact(value) is not None:
-            readings[subject] = not exact(value)
+            readings[subject] = "other" if exact(value) else "zero"
     return readings
 
 
@@ -49,6 +49,8 @@ class _Reader:
         return self._known[expression]
 
     async def _read(self, expression: Expression) -> Value | None:
+        if expression.kind == "box":
+            return await self.value(expression.operands[0])
         operands = []
         for each in expression.operands:
             if (operand := await self.value(each)) is None or operand.is_null:

@@ -24,11 +24,11 @@ OWN = "own "
 _MAX_DEPTH = 40
 _MAX_ARGUMENTS_CHARS = 60
 _SIGNS = {"add": "+", "sub": "-", "mul": "*"}
-_UNCHANGED = ("castclass", "box", "unbox.any", "conv.i", "conv.i4", "ldind.ref", "ldobj")
+_UNCHANGED = ("castclass", "unbox.any", "conv.i", "conv.i4", "ldind.ref", "ldobj")
 _DEBUG_PADDING = ("nop", "stloc", "br", "ldloc")
 _MADE_NAME = re.compile(r"<(\w+)>.*")
 
-Kind = Literal["variable", "member", "static", "element", "number", "arithmetic", "null", "object", "unknown"]
+Kind = Literal["variable", "member", "static", "element", "number", "arithmetic", "box", "null", "object", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,10 @@ class PathExpressions:
         match family:
             case "ldc.i4":
                 return Expression("number", str(instruction.operand), offset)
+            case "box":
+                boxed = self._method.module.type_signature(instruction.operand)
+                is_struct = isinstance(boxed, NamedType) and boxed.name.full != "System.Nullable`1"
+                return Expression("object" if is_struct else "box", inputs[0].text, offset, (inputs[0],))
             case "ldnull":
                 return Expression("null", "null", offset)
             case "ldstr" | "newarr":
@@ -152,6 +156,8 @@ class PathExpressions:
 
     def _field(self, load: Instruction, inputs: list[Expression]) -> Expression:
         member = MemberReference(self._method.assembly, load.operand)
+        if member.name.endswith(">P"):  # A primary constructor's parameter, which netcoredbg hides.
+            return Expression("unknown", written_field_name(member.name), load.offset)
         if not is_scaffolding(_holder(member)):
             field = member.definition
             owner = inputs[0].text if inputs else type_text(member.parent)
@@ -190,6 +196,8 @@ class PathExpressions:
                 return Expression("member", text, offset, (*inputs,), target, f"<{member.name[4:]}>k__BackingField")
             if target and not arguments and (field := _returned_field(target)):
                 return self._stored(field, text, offset, inputs)
+        elif member.name == "GetTypeFromHandle":
+            return Expression("object", f"typeof({inputs[0].text})", offset)
         elif member.name in ("GetAwaiter", "ConfigureAwait"):
             text = owner
         elif member.name == "GetResult" and "Awaiter" in parent_name(member):

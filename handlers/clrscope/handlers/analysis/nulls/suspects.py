@@ -1,7 +1,7 @@
 """Tries each dereference of a statement as the one that threw, and keeps those that the values do not rule out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from clrscope.handlers.analysis.nulls.effects import Effects
 from clrscope.handlers.analysis.nulls.expressions import OWN, Expression, PathExpressions, storage_of
@@ -9,7 +9,7 @@ from clrscope.handlers.analysis.values.flow import CALLS, MethodFlow
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.bodies import Instruction
 from clrscope.handlers.metadata.pdb import PortablePdb, SequencePoint
-from clrscope.handlers.metadata.typesigs import ArrayType, NamedType, TypeSig
+from clrscope.handlers.metadata.typesigs import ArrayType, NamedType, PointerType, TypeSig
 from clrscope.handlers.types.definitions import TypeKind
 from clrscope.handlers.types.members import MethodDef
 from clrscope.handlers.types.references import MemberReference
@@ -18,8 +18,10 @@ _MAX_PATHS = 256
 _ALWAYS_DEREFERENCE = ("ldelem", "stelem", "ldlen", "ldvirtftn", "throw")
 _STORES_THROUGH_ADDRESS = ("stind", "stobj", "initobj")
 
-Readings = Mapping[Expression, bool]
-"""For each expression that could be read, whether it is now null, false or 0."""
+Reading = Literal["null", "zero", "other"]
+"""`false` is zero too."""
+Readings = Mapping[Expression, Reading]
+"""What each expression that could be read is now."""
 
 
 class Verdict(NamedTuple):
@@ -50,6 +52,8 @@ class Statement:
         flow = MethodFlow.of(method)
         if flow is None:
             raise MalformedError("the method has no IL")
+        if any(isinstance(each, PointerType) for each in (*flow.body.local_types(), *method.raw_signature.parameters)):
+            raise MalformedError("the method has pointers, which are not followed")
         self._flow, self._method, self._effects = flow, method, effects
         # Hidden points, such as those of an await, belong to the statement before them.
         later = (each.offset for each in pdb.sequence_points(method.row) if not each.is_hidden)
@@ -140,12 +144,19 @@ class Statement:
         assumed: dict[object, bool] = {}
         for fact in facts:
             subject = fact.subject
+            if subject.kind in ("null", "object"):
+                if fact.is_empty != (subject.kind == "null"):
+                    return False
+                continue
             is_current = not any(self._may_have_changed(part, ran) for part in subject.parts())
-            known = {"null": True, "object": False}.get(subject.kind, readings.get(subject) if is_current else None)
+            # A generic T that holds 0 is not null.
+            is_reference = fact.is_dereference or subject.kind == "box"
+            reading = readings.get(subject) if is_current else None
+            if reading and fact.is_empty != (reading == "null" or (reading == "zero" and not is_reference)):
+                return False
             # Two loads of a place that nothing changed gave the same value, be it readable or not.
             is_place = is_current and all(part.kind != "unknown" and not part.is_virtual for part in subject.parts())
-            earlier = assumed.setdefault(subject.text if is_place else subject, fact.is_empty)
-            if earlier != fact.is_empty or known not in (None, fact.is_empty):
+            if assumed.setdefault(subject.text if is_place else subject, fact.is_empty) != fact.is_empty:
                 return False
         return True
 

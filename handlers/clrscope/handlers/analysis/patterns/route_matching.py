@@ -10,6 +10,7 @@ from clrscope.handlers.analysis.patterns.routes import Endpoint
 _PARAMETER = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{\{|\}\})++)\}")
 _INSIDE = re.compile(r"(?P<rest>\*{0,2}+)[^:=?]*+(?P<rules>(?::\w++(?:\(.*?\)(?=[:=?]|$))?)*+)(?P<absent>[=?].*)?")
 _RULE = re.compile(r":(\w+)(?:\((.*?)\)(?=:|$))?")
+_NAME = re.compile(r"\{\**(\w+)")
 _ORIGIN = re.compile(r"^https?://[^/]*", re.IGNORECASE)
 _INTEGER = re.compile(r"[+-]?[0-9]{1,30}")
 _BITS = {"int": 31, "long": 63}
@@ -66,9 +67,9 @@ def _with_template(template: str, routed: Sequence[tuple[Endpoint, list[_Segment
     """Constraints and the names of parameters count only to choose between routes of the same outline."""
     wanted = _segments(template)
     alike = [(each, segments) for each, segments in routed if _outline(segments) == _outline(wanted)]
-    names = re.findall(r"\{\**(\w+)", template.lower())
-    named = [pair for pair in alike if re.findall(r"\{\**(\w+)", (pair[0].route.text or "").lower()) == names] or alike
-    return [each for each, segments in named if segments == wanted] or [each for each, _ in named]
+    names = _NAME.findall(template.lower())
+    named = [pair for pair in alike if _NAME.findall((pair[0].route.text or "").lower()) == names]
+    return [each for each, segments in named if segments == wanted] or [each for each, _ in named or alike]
 
 
 def _outline(segments: list[_Segment]) -> list[list[str | None]]:
