@@ -1,6 +1,5 @@
 """Text, JSON and XML as editors save them. A malformed file gives an error with its name and line."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -16,15 +15,9 @@ from defusedxml import DefusedXmlException, sax
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import read_file
 from clrscope.handlers.base.limits import MAX_NESTING
+from clrscope.handlers.base.text import decode_text
 
 _MAX_DOCUMENT_BYTES = 128 * 2**20
-# UTF-32 first, because its little-endian mark starts with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8-sig"),
-)
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w.-]{1,40})""")
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _JSON_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _JSON_COMMENT = re.compile(_JSON_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -46,22 +39,7 @@ def read_text(path: Path, code: ErrorCode = ErrorCode.INVALID_PROJECT_FILE) -> s
         raise ToolError(ErrorCode.ACCESS_DENIED, f"{path} cannot be read: permission denied.") from None
     except (OSError, ValueError) as error:
         raise malformed(path, None, f"it cannot be read ({error})", code) from None
-    return _decode(data).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _decode(data: bytes) -> str:
-    for marks, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(marks):
-            return data.decode(encoding, "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    declared = _XML_ENCODING.match(data)
-    for encoding in ("utf-8", *([declared[1].decode()] if declared and b"utf" not in declared[1].lower() else [])):
-        try:
-            return data.decode(encoding)
-        except (ValueError, LookupError):
-            continue
-    return data.decode("cp1252", "replace")  # What Windows editors call ANSI.
+    return decode_text(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(path: Path, code: ErrorCode = ErrorCode.INVALID_PROJECT_FILE) -> dict[str, Any]:

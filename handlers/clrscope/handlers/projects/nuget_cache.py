@@ -10,6 +10,7 @@ from clrscope.handlers.base.files import Watch, absolute, is_file, is_folder, li
 from clrscope.handlers.base.versions import version_key
 from clrscope.handlers.projects.documents import read_xml
 from clrscope.handlers.projects.version_ranges import best_version, is_version
+from clrscope.handlers.toolchain.dotnet import default_packages_folder
 
 _PACKAGE_ID = re.compile(r"\w+(?:[.-]\w+)*")
 _MAX_ID_CHARS = 100
@@ -19,9 +20,9 @@ _ENVIRONMENT_VARIABLE = re.compile(r"%(\w+)%")
 
 def packages_folder(near: Path | None = None, watch: Watch | None = None) -> Path:
     """`NUGET_PACKAGES`, else what nuget.config says for `near` (by default the working folder), else NuGet's own."""
-    if chosen := os.environ.get("NUGET_PACKAGES"):
-        return absolute(Path(chosen).expanduser())
-    return configured_folder("globalPackagesFolder", near or Path(), watch) or Path.home() / ".nuget" / "packages"
+    if os.environ.get("NUGET_PACKAGES"):
+        return default_packages_folder()
+    return configured_folder("globalPackagesFolder", near or Path(), watch) or default_packages_folder()
 
 
 def configured_folder(key: str, near: Path, watch: Watch | None = None) -> Path | None:

@@ -18,8 +18,6 @@ class RuntimeConfig(NamedTuple):
     tfm: str | None
     frameworks: list[SharedFramework]
     """Those that must be installed. Empty for a self-contained program."""
-    included_frameworks: list[SharedFramework]
-    """Those that a self-contained program carries."""
     roll_forward: str | None
 
 
@@ -53,7 +51,6 @@ def read_runtime_config(path: Path) -> RuntimeConfig:
     return RuntimeConfig(
         text_at(options, "tfm"),
         _frameworks([options.get("framework")]) + _frameworks(options.get("frameworks")),
-        _frameworks(options.get("includedFrameworks")),
         text_at(options, "rollForward"),
     )
 

@@ -1,6 +1,5 @@
 """The text of a file that a PDB names: embedded, local or by Source Link, and only if its checksum matches."""
 
-import codecs
 import contextlib
 import re
 import uuid
@@ -14,6 +13,7 @@ from clrscope.handlers.base.files import Watch, is_file, read_file
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.base.settings import state_folder
+from clrscope.handlers.base.text import decode_text
 from clrscope.handlers.metadata.pdb import Document, PortablePdb
 from clrscope.handlers.source.source_link import MAX_SOURCE_BYTES, NotFetchedError, SourceLink
 
@@ -154,12 +154,4 @@ def _keep(path: Path, content: bytes) -> None:
 
 
 def _decode(content: bytes) -> str:
-    """As the compiler does: by the byte-order mark, else UTF-8, else the usual Windows code page."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", "replace")
-    else:
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", "replace")
-    return _LINE_ENDS.sub("\n", text)
+    return _LINE_ENDS.sub("\n", decode_text(content))

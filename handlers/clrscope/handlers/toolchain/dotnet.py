@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from clrscope.handlers.base.files import is_file, is_folder, list_folder
+from clrscope.handlers.base.files import absolute, is_file, is_folder, list_folder
 from clrscope.handlers.base.settings import variable
 from clrscope.handlers.base.versions import version_key
 from clrscope.handlers.toolchain.conda import installed_prefix
@@ -52,3 +52,8 @@ def version_folders(parent: Path) -> list[Path]:
     """The folders in `parent` that are named by a version, newest first."""
     folders = [path for path in list_folder(parent) if path.name[:1].isdigit() and is_folder(path)]
     return sorted(folders, key=lambda folder: version_key(folder.name), reverse=True)
+
+
+def default_packages_folder() -> Path:
+    """Where NuGet keeps packages, without regard to any nuget.config."""
+    return absolute(Path(os.environ.get("NUGET_PACKAGES") or Path.home() / ".nuget" / "packages").expanduser())

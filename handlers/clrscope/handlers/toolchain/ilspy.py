@@ -13,7 +13,7 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.settings import cache_folder, is_offline, variable
 from clrscope.handlers.base.versions import version_key
 from clrscope.handlers.toolchain.conda import install_from_conda_forge, installed_prefix
-from clrscope.handlers.toolchain.dotnet import dotnet_roots, find_dotnet, version_folders
+from clrscope.handlers.toolchain.dotnet import default_packages_folder, dotnet_roots, find_dotnet, version_folders
 from clrscope.handlers.toolchain.processes import Programs, dotnet_variables
 
 PACKAGE, VERSION = "ICSharpCode.Decompiler", "9.1.0.7988"
@@ -95,7 +95,7 @@ def _supported(parent: Path) -> list[Path]:
 
 
 def _installed_engines() -> Iterator[Engine]:
-    user_packages = Path(os.environ.get("NUGET_PACKAGES") or Path.home() / ".nuget" / "packages").expanduser()
+    user_packages = default_packages_folder()  # A repository's nuget.config must not choose the engine.
     for packages in (user_packages, _restore_folder()):
         for folder in _supported(packages / PACKAGE.lower()):
             # NuGet writes the hash file last, so a package without one is half unpacked.

@@ -22,6 +22,7 @@ from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.typesigs import TypeName
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.class_diagram import class_diagram
+from clrscope.handlers.tools.support.framework_hints import hint_frameworks
 from clrscope.handlers.tools.support.mermaid import Graph
 from clrscope.handlers.tools.support.notes import no_types_note
 from clrscope.handlers.tools.support.paging import paginate
@@ -73,17 +74,14 @@ def _forwarded_type(name: TypeName, target: TypeDef | None) -> ForwardedType:
 
 
 def get_type_info(request: GetTypeInfoRequest, call: Call) -> TypeInfo:
-    # Here, because this module is imported at start-up and the patterns bring the whole IL layer.
-    from clrscope.handlers.analysis.patterns.fitting_tool import framework_tool_for
-
     definition = type_of(request, call)
     if any(not each.is_compiler_made for each in definition.nested):
         call.hint("get_nested_types")
     if definition.type_parameters:
         call.hint("get_generic_type_info")
-    if tool := framework_tool_for(definition):
-        call.hint(tool)
-    return type_info(definition)
+    info = type_info(definition)  # First, since it opens the assemblies of the bases, which may name a framework.
+    hint_frameworks(call, definition.assembly.scope, lambda: [definition])
+    return info
 
 
 def get_type_hierarchy(request: GetTypeHierarchyRequest, call: Call) -> Hierarchy | HierarchyDiagram:

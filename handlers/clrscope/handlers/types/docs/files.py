@@ -1,6 +1,5 @@
 """XML doc files: where they are, and their entries."""
 
-import codecs
 import html
 import re
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from defusedxml import ElementTree
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import Stamp, is_file, list_folder, read_file, stamp_of
 from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.base.text import decode_text
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.frameworks import documentation_pack
 
@@ -20,14 +20,6 @@ _SKIPPED = r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _START = re.compile(_SKIPPED + r"""|<member\s+name\s*=\s*(?:"([^"]*)"|'([^']*)')[^<>]*>""", re.DOTALL)
 _END = re.compile(_SKIPPED + r"|(</member\s*>)", re.DOTALL)
 _TYPE_ENTRY = re.compile(rb'<member name="(T:[^"]*)"')
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (b"<\0", "utf-16-le"),
-    (b"\0<", "utf-16-be"),
-)
 
 
 class DocFile:
@@ -35,7 +27,7 @@ class DocFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._text = _decode(read_file(path)[0])
+        self._text = decode_text(read_file(path)[0])
 
     @lazy
     def entries(self) -> dict[str, tuple[int, int]]:
@@ -56,20 +48,6 @@ class DocFile:
             message = f"The entry for {doc_id} is not well-formed XML, at {self.path}, line {line}."
             raise ToolError(ErrorCode.XML_NOT_FOUND, message, suggestion="Rebuild or restore the file.") from error
         return element
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    declared = _DECLARED_ENCODING.match(data)
-    # A file that an editor saved again may still declare the encoding that it had before.
-    for encoding in ("utf-8", declared[1].decode() if declared else "cp1252"):
-        try:
-            return data.decode(encoding)
-        except (UnicodeError, LookupError):
-            continue
-    return data.decode("cp1252", "replace")
 
 
 @lru_cache(maxsize=6)
