@@ -143,7 +143,10 @@ def test_registration_filters(server, app):
         listed = results(server, "find_service_registrations", app, **filters)
         return [(each["lifetime"], each["implementation"] or each["createdType"]) for each in listed]
 
-    assert find(serviceType="IRepository<Order>") == [("transient", "WebShop.Repository<WebShop.Order>")]
+    assert find(serviceType="IRepository<Order>") == [
+        ("scoped", "WebShop.Repository<>"),
+        ("transient", "WebShop.Repository<WebShop.Order>"),
+    ]
     assert len(find(serviceType="irepository<>")) == 3
     assert find(serviceType="irepository<>", caseSensitive=True) == []
     assert find(serviceType="IClock", implementationType="FakeClock", lifetime="Transient") == [
@@ -261,3 +264,17 @@ def test_the_endpoints_of_a_real_library(server):
     listed = results(server, "find_endpoints", {"assemblyPath": identity}, httpMethod="GET")
     assert [each["routeEnd"] for each in listed] == ["/confirmEmail", "/manage/info"]
     assert all(each["handler"].endswith("MapIdentityApi (lambda)") for each in listed)
+
+
+def test_a_constructed_service_is_also_served_by_the_open_registration(server, app):
+    def services(name):
+        return {each["service"] for each in results(server, "find_service_registrations", app, serviceType=name)}
+
+    assert services("IRepository<Order>") == {"WebShop.IRepository<>", "WebShop.IRepository<WebShop.Order>"}
+    assert services("IRepository<Printer>") == {"WebShop.IRepository<>"}
+
+
+def test_library_calls_that_register_services_are_named(server, app):
+    host = server.data("find_service_registrations", assemblyPath=omnisharp_folder() / "OmniSharp.Host.dll")
+    assert "is not listed: AddOptions, Configure." in host["note"]
+    assert "note" not in server.data("find_service_registrations", assemblyPath=app["assemblyPath"])

@@ -142,6 +142,8 @@ def test_every_hit_is_reached_and_differs_from_the_others(lookup):
     ("tool", "type_name", "cause"),
     [
         ("find_implementations_of", "IHandlr", "Similar names: IHandler"),
+        ("find_implementations_of", "IHandler<string>", "additionalAssemblies"),
+        ("find_references_to", "Ledger.Save", "find_callers"),
         ("find_methods_returning", "Task<Ledgr>", "No type named 'Ledgr'"),
         ("find_methods_returning", "Voucher", "includeNonPublic"),
         ("find_references_to", "Audit", "analysisDepth=il"),
@@ -189,3 +191,9 @@ def test_odd_type_names_give_an_empty_page_or_a_clear_error(server, calls, tool)
 def test_a_framework_type_brings_a_hint(server, tool, type_name, hinted):
     reply = server.call(tool, assemblyPath=built_dll("WebShop"), typeName=type_name)
     assert [(each["tool"], each["group"]) for each in reply.get("hints", [])] == [(n, "frameworks") for n in hinted]
+
+
+def test_a_generic_type_that_could_be_constructed_to_fit_is_named(server, calls):
+    core = calls.with_name("Calls.Core.dll")
+    assert "StoreBase<T>" in server.data("find_implementations_of", assemblyPath=core, typeName="IStore<int>")["note"]
+    assert "note" not in server.data("find_implementations_of", assemblyPath=core, typeName="IStore<>")

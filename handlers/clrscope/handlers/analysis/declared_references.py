@@ -46,6 +46,20 @@ def implementations(search: Search, assembly: Assembly, pattern: TypePattern) ->
     return sorted(found, key=holder_order)
 
 
+def open_implementations(search: Search, assembly: Assembly, pattern: TypePattern) -> list[TypeDef]:
+    """Generic types that match only once they are constructed, as `Store<T>` does `IStore<Order>`."""
+    if pattern.is_plain:
+        return []
+    found = []
+    for each in subtypes_of(assembly, pattern.matches_name, lambda: search.surviving(assembly)):
+        with search.surviving(assembly):
+            if each.type_parameters and is_user_type(each) and search.is_shown(each):
+                above = [supertype.type for supertype in supertypes(each)]
+                if any(map(pattern.may_match, above)) and not any(map(pattern.matches, above)):
+                    found.append(each)
+    return sorted(found, key=holder_order)
+
+
 def methods_returning(search: Search, assembly: Assembly, pattern: TypePattern) -> list[MethodDef]:
     def kinds(method: Member) -> Iterator[str]:
         assert isinstance(method, MethodDef)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from clrscope.handlers.analysis.conversions import may_be_same
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.limits import MAX_NESTING
@@ -173,6 +174,17 @@ class TypePattern:
             return all(each.is_any for each in self._parts)
         pairs = zip(reversed(self._parts), reversed(signature.arguments), strict=False)
         return all(part.matches(argument) for part, argument in pairs)
+
+    def may_match(self, signature: TypeSig) -> bool:
+        """Whether it matches for some choice of its generic parameters. Constraints are not judged."""
+        if self.matches(signature):
+            return True
+        if self.is_plain or self._rank is not None or not isinstance(signature, NamedType):
+            return False
+        if not signature.arguments:  # `typeof(List<>)`.
+            return bool(self._parts) and self.matches_name(signature.name)
+        is_open = any(isinstance(each, GenericParameter) for each in walk(signature))
+        return is_open and any(may_be_same(each, signature) for each, _ in self.signatures())
 
     def occurs_in(self, signature: TypeSig) -> bool:
         return any(map(self.matches, walk(signature)))

@@ -12,10 +12,9 @@ from tree_sitter import Language, Node, Parser
 
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.source.preprocessor import possible_code
+from clrscope.handlers.types.member_lookup import TOP_LEVEL_STATEMENTS
 
 Kind = Literal["method", "property", "field", "event"]
-
-TOP_LEVEL_STATEMENTS = "<Main>$"
 
 _TYPES = {f"{word}_declaration" for word in ("class", "struct", "interface", "record", "enum")}
 _LOOKED_INTO = {"ERROR", "declaration_list"}

@@ -19,7 +19,8 @@ from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.call_diagram import call_diagram
 from clrscope.handlers.tools.support.mermaid import Graph
 from clrscope.handlers.tools.support.method_selection import bodies_note, find_methods
-from clrscope.handlers.tools.support.searches import joined, position_keys, report_all_unreadable
+from clrscope.handlers.tools.support.notes import joined
+from clrscope.handlers.tools.support.searches import position_keys, report_all_unreadable
 from clrscope.handlers.tools.support.type_shapes import name_of
 from clrscope.handlers.types.csharp.declarations import short_signature
 from clrscope.handlers.types.members import MethodDef

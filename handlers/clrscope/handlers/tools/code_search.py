@@ -24,13 +24,14 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.metadata.typesigs import TypeName
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.member_selection import members_or_accessors
+from clrscope.handlers.tools.support.notes import joined
 from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.searches import (
     HolderKeys,
+    alone_note,
     hidden_note,
     holder_keys,
     holder_signature,
-    joined,
     no_bodies_note,
     position_keys,
     scope_keys,
@@ -68,7 +69,6 @@ def find_callers(request: FindCallersRequest, call: Call) -> FindCallersResult:
     found.sort(key=caller_order)
     page = paginate(call, found, lambda caller: _caller_item(call, caller, is_full=request.projection == "full"))
     without_lines = (caller.site.assembly.symbols.problem for caller in found[:1])
-    wider = "Other assemblies were not searched. Pass them, or their folder, in additionalAssemblies."
     return FindCallersResult(
         **scope_keys(scope),
         type_name=type_name,
@@ -79,7 +79,7 @@ def find_callers(request: FindCallersRequest, call: Call) -> FindCallersResult:
             note,
             no_bodies_note(primary),
             *without_lines,
-            hidden_note(search) or (None if found or scope.additional else wider),
+            hidden_note(search) or (None if found else alone_note(scope)),
         ),
         **page.paged(),
     )

@@ -1,6 +1,6 @@
 """Handlers of specs/tools/frameworks.yaml."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from clrscope.generated.models.frameworks import (
     EndpointFilters,
@@ -22,32 +22,37 @@ from clrscope.handlers.analysis.patterns.endpoints import EndpointFinder
 from clrscope.handlers.analysis.patterns.entities import EntitySet, entity_sets_in
 from clrscope.handlers.analysis.patterns.message_handlers import MessageHandler, handlers_in
 from clrscope.handlers.analysis.patterns.routes import Endpoint
-from clrscope.handlers.analysis.patterns.services import registrations_in
+from clrscope.handlers.analysis.patterns.services import Registration, registrations_in, unlisted_helpers
 from clrscope.handlers.analysis.searching import Search
 from clrscope.handlers.analysis.type_patterns import TypePattern
 from clrscope.handlers.analysis.values.tracer import Tracer
 from clrscope.handlers.metadata.typesigs import TypeSig
 from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.tools.support.notes import joined
 from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.pattern_shapes import endpoint_shape, optional_name, registration_shape
 from clrscope.handlers.tools.support.searches import (
     hidden_note,
-    joined,
     linked_name,
     no_bodies_note,
     scope_keys,
     search_scope,
 )
 from clrscope.handlers.tools.support.targets import assembly_of
+from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.scope import Scope
 
 
-def _type_filter(text: str | None, scope: Scope, call: Call) -> Callable[[TypeSig | None], bool]:
+def _type_filter(
+    text: str | None, scope: Scope, call: Call, *, with_open_generics: bool = False
+) -> Callable[[TypeSig | None], bool]:
+    """With open generics, `IStore<Order>` also takes `IStore<>`, which is what a container would give for it."""
     if not text or not text.strip():
         return lambda _: True
     pattern = TypePattern(text, scope, case_sensitive=call.arguments.get("caseSensitive", False))
-    return lambda signature: signature is not None and pattern.matches(signature)
+    matches = pattern.may_match if with_open_generics else pattern.matches
+    return lambda signature: signature is not None and matches(signature)
 
 
 def _empty_note(
@@ -98,10 +103,16 @@ def find_endpoints(request: FindEndpointsRequest, call: Call) -> FindEndpointsRe
 
 def find_service_registrations(request: FindServiceRegistrationsRequest, call: Call) -> FindServiceRegistrationsResult:
     scope, search = assembly_of(request, call).scope, Search(call.monitor, non_public=True)
-    is_service = _type_filter(request.service_type, scope, call)
-    is_implementation = _type_filter(request.implementation_type, scope, call)
+    is_service = _type_filter(request.service_type, scope, call, with_open_generics=True)
+    is_implementation = _type_filter(request.implementation_type, scope, call, with_open_generics=True)
     tracer = Tracer(scope, call.monitor)
-    found = search_scope(call, scope, search, lambda assembly: registrations_in(assembly, tracer, search))
+    helpers: set[str] = set()
+
+    def find(assembly: Assembly) -> Iterator[Registration]:
+        helpers.update(unlisted_helpers(assembly))
+        return registrations_in(assembly, tracer, search)
+
+    found = search_scope(call, scope, search, find)
     shown = [
         each
         for each in found
@@ -123,6 +134,7 @@ def find_service_registrations(request: FindServiceRegistrationsRequest, call: C
         note=joined(
             no_bodies_note(scope.primary) or _empty_note("registrations", found, shown, scope, search),
             f"serviceType left out {unknown} whose service is only known at run time." if unknown else None,
+            f"What these calls register is not listed: {', '.join(sorted(helpers))}." if helpers else None,
         ),
         **scope_keys(scope),
         **page.paged(),

@@ -25,7 +25,8 @@ from clrscope.handlers.tools.support import member_shapes as shapes
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.choices import split_choices
 from clrscope.handlers.tools.support.member_selection import select_members
-from clrscope.handlers.tools.support.notes import no_types_note
+from clrscope.handlers.tools.support.missing_members import with_whereabouts
+from clrscope.handlers.tools.support.notes import forwarded_note, joined, no_types_note
 from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.targets import assembly_of, type_of
 from clrscope.handlers.tools.support.type_shapes import name_of
@@ -93,6 +94,9 @@ def search_members(request: SearchMembersRequest, call: Call) -> SearchMembersRe
     if not hits:
         hidden = len(search(non_public=True))
         note = f"{hidden} non-public ones match. Set includeNonPublic=true." if hidden else no_types_note(assembly)
+        note = note or _fragment_note(request.name_contains)
+    if assembly.public_types:
+        note = joined(note, forwarded_note(assembly))
     page = paginate(call, hits, lambda hit: _search_hit(hit, call))
     return SearchMembersResult(
         assembly_path=str(assembly.path),
@@ -101,6 +105,12 @@ def search_members(request: SearchMembersRequest, call: Call) -> SearchMembersRe
         note=note,
         **page.paged(),
     )
+
+
+def _fragment_note(fragment: str) -> str | None:
+    if any(character in fragment.strip() for character in ".*?( "):
+        return "nameContains is one piece of a simple name: no type prefix, wildcard, parameter list or second word."
+    return None
 
 
 def _search_hit(hit: Hit, call: Call) -> SearchHit:
@@ -119,7 +129,10 @@ def analyze_method(request: AnalyzeMethodRequest, call: Call) -> AnalyzeMethodRe
     definition = type_of(request, call)
     members = [*declared_members(definition), *inherited_members(definition)]
     methods = [member for member in members if isinstance(member, MethodDef)]
-    named = members_named(definition, methods, request.method_name, case_sensitive=True, what="method")
+    try:
+        named = members_named(definition, methods, request.method_name, case_sensitive=True, what="method")
+    except ToolError as error:
+        raise with_whereabouts(error, definition, request.method_name.strip()) from None
     overloads = [
         each for each in methods if each in named and (request.include_non_public or each.access is Access.PUBLIC)
     ]

@@ -26,22 +26,23 @@ from clrscope.handlers.analysis.declared_references import (
     declared_references,
     implementations,
     methods_returning,
+    open_implementations,
 )
 from clrscope.handlers.analysis.extensions import Extension, extensions_for, receivers_of
 from clrscope.handlers.analysis.mentions import Mentions
 from clrscope.handlers.analysis.searching import Search, holder_order
-from clrscope.handlers.analysis.type_patterns import TypePattern, similar_names
+from clrscope.handlers.analysis.type_patterns import TypePattern, mentioned_names, similar_names
 from clrscope.handlers.metadata.typesigs import TypeName, without_ref
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.framework_hints import hint_frameworks
-from clrscope.handlers.tools.support.notes import no_types_note
+from clrscope.handlers.tools.support.notes import first_few, forwarded_note, joined, no_types_note
 from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.searches import (
     ScopeKeys,
+    alone_note,
     hidden_note,
     holder_keys,
     holder_signature,
-    joined,
     linked_name,
     no_bodies_note,
     position_keys,
@@ -49,17 +50,18 @@ from clrscope.handlers.tools.support.searches import (
     search_scope,
 )
 from clrscope.handlers.tools.support.targets import assembly_of
+from clrscope.handlers.tools.support.type_shapes import name_of
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.declarations import short_signature, type_declaration
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.hierarchy import all_interfaces, base_chain
+from clrscope.handlers.types.lookup import TypeQuery
 from clrscope.handlers.types.members import Member, MethodDef
 
 T = TypeVar("T")
 
 _SMALLEST_HARD_CAP = 500
-_MAX_MATCHES_NAMED = 5
 
 
 class _LookupKeys(ScopeKeys):
@@ -95,12 +97,17 @@ class _Lookup:
             **scope_keys(self.primary.scope),
             "type_name": self._request.type_name,
             "projection": self._request.projection,
-            "note": joined(note, self._several_types_note() if found else None, hidden_note(self.search)),
+            "note": joined(
+                note, self._several_types_note() if found else None, self._forwarded_note(), hidden_note(self.search)
+            ),
         }
 
     def _no_types_note(self) -> str | None:
         is_alone = len(self.primary.scope.paths) == 1
         return no_types_note(self.primary) if is_alone and not self.primary.types else None
+
+    def _forwarded_note(self) -> str | None:
+        return forwarded_note(self.primary) if self.primary.types and not self.primary.scope.additional else None
 
     def _unknown_type_note(self) -> str | None:
         unknown = self.pattern.unknown_part()
@@ -108,19 +115,29 @@ class _Lookup:
             return None
         close = similar_names(self.primary.module, unknown.query)
         known = f"No type named '{unknown.query.text}' is in these assemblies or their references."
+        owner = TypeQuery.parse(unknown.query.text.rpartition(".")[0])
+        if owner.text and mentioned_names(self.primary.module, owner):
+            known += f" If it is a member of {owner.text}, find_callers lists its uses."
         return joined(known, f"Similar names: {', '.join(close)}." if close else None)
 
     def _several_types_note(self) -> str | None:
         names = sorted(name.full for name in self.pattern.matched_names)
         if len(names) < 2:
             return None
-        shown = ", ".join(names[:_MAX_MATCHES_NAMED]) + (" and more" if len(names) > _MAX_MATCHES_NAMED else "")
-        return f"The name matches {shown}. A full name picks one."
+        return f"The name matches {first_few(names)}. A full name picks one."
 
 
 def find_implementations_of(request: FindImplementationsOfRequest, call: Call) -> FindImplementationsOfResult:
     lookup = _Lookup(request, call)
-    found = lookup.run(lambda assembly: implementations(lookup.search, assembly, lookup.pattern))
+    generic: list[TypeDef] = []
+
+    def find(assembly: Assembly) -> list[TypeDef]:
+        generic.extend(open_implementations(lookup.search, assembly, lookup.pattern))
+        return implementations(lookup.search, assembly, lookup.pattern)
+
+    found = lookup.run(find)
+    names = first_few([name_of(each) for each in generic])
+    note = f"Generic types may also fit, given the right type arguments: {names}." if generic else None
 
     def render(definition: TypeDef) -> ImplementationSummary | ImplementationDetail:
         bases = [each.type for each in base_chain(definition)]
@@ -139,7 +156,8 @@ def find_implementations_of(request: FindImplementationsOfRequest, call: Call) -
 
     page = paginate(call, found, render)
     lookup.hint_frameworks()
-    return FindImplementationsOfResult(results=page.items, **lookup.keys(found), **page.paged())
+    keys = lookup.keys(found, note, if_empty=alone_note(lookup.primary.scope))
+    return FindImplementationsOfResult(results=page.items, **keys, **page.paged())
 
 
 def _method_hit(call: Call, member: Member) -> MethodHit:
@@ -205,10 +223,11 @@ def find_references_to(request: FindReferencesToRequest, call: Call) -> FindRefe
 
     found = lookup.run(find)
     page = paginate(call, found, lambda reference: _reference_item(call, reference, is_full=lookup.is_full))
+    deeper = "No declaration mentions it. analysisDepth=il also searches method bodies."
     keys = lookup.keys(
         found,
         no_bodies_note(lookup.primary) if reads_code else None,
-        if_empty=None if reads_code else "No declaration mentions it. analysisDepth=il also searches method bodies.",
+        if_empty=alone_note(lookup.primary.scope) if reads_code else deeper,
     )
     lookup.hint_frameworks()
     hard_cap = max(_SMALLEST_HARD_CAP, len(found))

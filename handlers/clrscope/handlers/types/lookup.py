@@ -159,6 +159,7 @@ def _not_found(assembly: Assembly, query: TypeQuery) -> ToolError:
                     **({"assemblyPath": str(home.assembly.path)} if home else {}),
                 },
             )
-    return ToolError(
-        ErrorCode.TYPE_NOT_FOUND, message, recommended_params={"candidates": names[:10]} if names else None
-    )
+    if names:
+        return ToolError(ErrorCode.TYPE_NOT_FOUND, message, recommended_params={"candidates": names[:10]})
+    suggestion = "List the types with get_types_from_assembly, or find its assembly with find_assembly_by_class_name."
+    return ToolError(ErrorCode.TYPE_NOT_FOUND, message, suggestion=suggestion)

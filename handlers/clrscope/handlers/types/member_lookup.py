@@ -6,13 +6,17 @@ from collections.abc import Sequence
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.metadata.typesigs import without_ref
 from clrscope.handlers.types.csharp.declarations import short_signature
+from clrscope.handlers.types.csharp.operators import operator_name
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name, split_arity, type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.docs.ids import doc_id
 from clrscope.handlers.types.members import Member, PropertyDef, parameters_of
 from clrscope.handlers.types.parameters import Parameter
 
+TOP_LEVEL_STATEMENTS = "<Main>$"
+
 _MAX_OVERLOADS_LISTED = 60
+_QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?""")
 _KEYWORD_BY_NAME = {name.removeprefix("System.").lower(): keyword for name, keyword in KEYWORDS.items()}
 _KEYWORD_BY_NAME |= {"intptr": "nint", "uintptr": "nuint", "dynamic": "object"}
 
@@ -23,6 +27,10 @@ def _names(member: Member) -> tuple[str, ...]:
         return member.name, "#ctor", "ctor", "constructor", split_arity(member.declaring_type.name.path[-1])[0]
     if isinstance(member, PropertyDef) and member.is_indexer:
         return member.name, "this", "this[]"
+    if member.name == TOP_LEVEL_STATEMENTS:
+        return member.name, "Main"
+    if member.name.startswith("op_") and (operator := operator_name(member.name)):
+        return member.name, operator, operator.replace(" ", "", 1)
     # `Dispose` and `IDisposable.Dispose` both name the explicit `System.IDisposable.Dispose`.
     parts = re.sub("<.*>", "", member.name).split(".") if "." in member.name[1:] else []
     return member.name, *(".".join(parts[-count:]) for count in (2, 1) if parts)
@@ -45,6 +53,7 @@ def members_named(
         raise ToolError(
             ErrorCode.MEMBER_NOT_FOUND,
             f"{full_name(definition.signature)} has no {what} named '{name}'.",
+            suggestion=None if close else "List its members with get_type_members, or use search_members.",
             recommended_params={"candidates": close} if close else None,
         )
     return found
@@ -66,7 +75,9 @@ def select_overloads(overloads: Sequence[Member], parameter_types: str | None) -
     """All of them for None. `ref`, `out`, `in` and `?` may be left off where that is not ambiguous."""
     if parameter_types is None:
         return list(overloads)
-    wanted = split_types(parameter_types)
+    # A pasted signature has default values, and a doc id has braces.
+    plain = _QUOTED.sub("", parameter_types).translate(str.maketrans("{}", "<>"))
+    wanted = [each.partition("=")[0].rstrip() for each in split_types(plain)]
     same_count = [member for member in overloads if len(parameters_of(member)) == len(wanted)]
     for is_strict in (True, False):
         found = [

@@ -10,7 +10,8 @@ from clrscope.handlers.analysis.searching import Search
 from clrscope.handlers.analysis.sites import Site
 from clrscope.handlers.analysis.values.known_values import Function, Literal, Step, TypeOf, Value
 from clrscope.handlers.analysis.values.library_calls import parent_name
-from clrscope.handlers.analysis.values.tracer import Tracer
+from clrscope.handlers.analysis.values.tracer import Tracer, is_framework
+from clrscope.handlers.metadata.cross_references import member_references_named
 from clrscope.handlers.metadata.typesigs import (
     INT32,
     OBJECT,
@@ -21,6 +22,7 @@ from clrscope.handlers.metadata.typesigs import (
     is_named,
 )
 from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.references import MemberReference
 
 NAMESPACE = "Microsoft.Extensions.DependencyInjection"
 
@@ -34,6 +36,22 @@ _METHODS = {
     f"{NAMESPACE}.ServiceCollectionHostedServiceExtensions": ["AddHostedService"],
     _DESCRIPTOR: [*_SUFFIXES, "Describe", "DescribeKeyed", ".ctor"],
 }
+_HELPERS = (
+    "AddDbContext",
+    "AddDbContextFactory",
+    "AddDbContextPool",
+    "AddGrpcClient",
+    "AddHttpClient",
+    "AddMediatR",
+    "AddOptions",
+    "AddPooledDbContextFactory",
+    "AddRefitClient",
+    "AddValidatorsFromAssembly",
+    "AddValidatorsFromAssemblyContaining",
+    "Configure",
+    "ConfigureOptions",
+)
+"""Library methods that register the application's own types."""
 _HOSTED_SERVICE = NamedType(TypeName.top_level("Microsoft.Extensions.Hosting", "IHostedService"))
 
 RegistrationKind = OneOf["type", "factory", "instance"]
@@ -69,6 +87,15 @@ class _Arguments(NamedTuple):
 def registrations_in(assembly: Assembly, tracer: Tracer, search: Search) -> Iterator[Registration]:
     tokens = [token for owner, names in _METHODS.items() for token in method_tokens(assembly, [owner], names)]
     return read_calls(assembly, tokens, tracer, search, partial(_registration, tracer))
+
+
+def unlisted_helpers(assembly: Assembly) -> Iterator[str]:
+    """The names of the calls whose registrations are made inside a library."""
+    for token in () if is_framework(assembly) else member_references_named(assembly.module, _HELPERS):
+        reference = MemberReference(assembly, token)
+        parameters = () if reference.is_field else reference.signature.parameters
+        if parameters and is_named(parameters[0], f"{NAMESPACE}.IServiceCollection"):
+            yield reference.name
 
 
 def _roles(call: Step) -> _Arguments:

@@ -14,10 +14,10 @@ from clrscope.handlers.metadata.schema import table_of
 from clrscope.handlers.metadata.typesigs import ArrayType, ByRefType, NamedType, PointerType, TypeSig
 from clrscope.handlers.source.documents import file_name
 from clrscope.handlers.source.matching import key_of
-from clrscope.handlers.source.outline import TOP_LEVEL_STATEMENTS
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.type_text import full_name, split_arity
 from clrscope.handlers.types.extension_blocks import block_members, implementation_of, owner_of
+from clrscope.handlers.types.member_lookup import TOP_LEVEL_STATEMENTS
 from clrscope.handlers.types.members import Member, MethodDef
 from clrscope.handlers.types.references import MEMBER_TABLES, methods_named
 

@@ -80,6 +80,13 @@ def position_keys(point: SequencePoint | None) -> PositionKeys:
     return {"file": point.document.path if point else None, "line": point.line if point else None}
 
 
+def alone_note(scope: Scope) -> str | None:
+    """For an empty result."""
+    if scope.additional:
+        return None
+    return "Other assemblies were not searched. Pass them, or their folder, in additionalAssemblies."
+
+
 def hidden_note(search: Search) -> str | None:
     return "Non-public ones were left out. Set includeNonPublic=true." if search.has_hidden else None
 
@@ -90,7 +97,3 @@ def no_bodies_note(assembly: Assembly) -> str | None:
     if assembly.module.tables.count(TableId.TypeDef) <= 1 and assembly.module.forwarders:
         return f"{assembly.path.name} is a facade, which holds no code. get_types_from_assembly says where it forwards."
     return None
-
-
-def joined(*notes: str | None) -> str | None:
-    return " ".join(filter(None, notes)) or None
