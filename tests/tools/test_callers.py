@@ -125,6 +125,8 @@ def test_a_second_copy_of_an_assembly_adds_no_results(server, calls, calls_copy)
 def test_a_member_of_a_missing_assembly_is_found_by_name(callers, server, calls_copy):
     calls_copy.with_name("Calls.Core.dll").unlink()
     assert callers("Audit", "Log", path=calls_copy, parameterTypes="string").keys() == AUTHORS.keys()
+    assert callers("Audit", "Audit.Log(string text)", path=calls_copy).keys() == AUTHORS.keys()
+    assert not callers("Audit", "Log(Guid)", path=calls_copy)
     assert values(callers("Modified", "Size", path=calls_copy), "kind") == {"Modifiers": "write"}
     data = server.data("find_callers", assemblyPath=calls_copy, typeName="Audit", memberName="Log")
     assert data["unresolved"] == ["Calls.Core"]
@@ -215,3 +217,9 @@ def test_strings_of_every_kind(server, calls, marked_lines):
     assert [each["memberName"] for each in search("async iterator")] == ["AsyncIterator"]
     assert [each["memberKind"] for each in search(".NETCoreApp,Version")] == ["assembly"]
     assert not search("explicit", includeNonPublic=False)
+
+
+def test_written_code_comes_before_the_members_that_a_record_is_given(server, shop):
+    found = server.all_pages("find_callers", "results", assemblyPath=shop, typeName="Money", memberName="Amount")
+    names = [each["memberName"] for each in found]
+    assert names.index("op_Implicit") < names.index("Equals")

@@ -63,6 +63,7 @@ def test_case_sensitivity(server, shop):
         ("System.String.Trim(System.Char)", None, "string Trim(char trimChar)"),
         ("String.Trim", "", "string Trim()"),
         ("System.String..ctor", "char,int", "String(char c, int count)"),
+        ("implicit operator ReadOnlySpan<char>", None, "implicit operator ReadOnlySpan<char>(string? value)"),
         ("operator ==", None, "bool operator ==(string? a, string? b)"),
         (
             "Concat",

@@ -23,6 +23,7 @@ from clrscope.handlers.metadata.cross_references import (
 from clrscope.handlers.metadata.flags import MethodFlags, Semantics
 from clrscope.handlers.metadata.operands import all_operands
 from clrscope.handlers.metadata.typesigs import GenericParameter, NamedType, TypeName, TypeSig, without_ref
+from clrscope.handlers.types import known
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import implementation_of
@@ -224,5 +225,6 @@ def _takes(reference: MemberReference, parameters: Sequence[TypePattern] | None)
 
 
 def caller_order(caller: Caller) -> tuple[object, ...]:
-    """Certain uses before possible ones."""
-    return caller.is_indirect, str(caller.site.assembly.path), holder_order(caller.holder)
+    """Certain uses before possible ones, and written code before what a compiler adds, such as a record's `Equals`."""
+    is_generated = caller.holder.has_attribute(known.COMPILER_GENERATED)
+    return caller.is_indirect, is_generated, str(caller.site.assembly.path), holder_order(caller.holder)

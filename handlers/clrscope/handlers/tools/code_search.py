@@ -45,9 +45,11 @@ from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.hierarchy import missing_assemblies
 from clrscope.handlers.types.lookup import TypeQuery, find_type
-from clrscope.handlers.types.member_lookup import split_types
+from clrscope.handlers.types.member_lookup import constructor_names, split_member_text, split_parameters
 from clrscope.handlers.types.members import FieldDef, Member
 
+_AROUND_A_TYPE = re.compile(r"^((this|params|scoped|ref|readonly|out|in)\s+)+|&$|\s+\w+$")
+"""A parameter's modifiers and name."""
 _SHOWN_CHARS = {"summary": 300, "full": 2_000}
 
 
@@ -107,9 +109,11 @@ def _owner(primary: Assembly, request: FindCallersRequest, call: Call) -> TypeDe
 def _callers_of_missing(
     primary: Assembly, owner: TypeName, search: Search, request: FindCallersRequest, call: Call
 ) -> list[Caller]:
-    scope, name = primary.scope, request.member_name.strip()
-    texts = None if request.parameter_types is None else split_types(request.parameter_types)
-    patterns = None if texts is None else [TypePattern(re.sub(r"^(ref|out|in)\s|&$", "", t), scope) for t in texts]
+    scope = primary.scope
+    name, types = split_member_text(owner, request.member_name.strip().removesuffix("()"), request.parameter_types)
+    name = ".ctor" if name in constructor_names(owner) else name
+    texts = None if types is None else split_parameters(types)
+    patterns = None if texts is None else [TypePattern(_AROUND_A_TYPE.sub("", each), scope) for each in texts]
     return search_scope(call, scope, search, lambda each: callers_by_name(search, each, owner, name, patterns))
 
 

@@ -4,31 +4,41 @@ import re
 from collections.abc import Sequence
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
-from clrscope.handlers.metadata.typesigs import without_ref
+from clrscope.handlers.metadata.typesigs import TypeName, without_ref
 from clrscope.handlers.types.csharp.declarations import short_signature
-from clrscope.handlers.types.csharp.operators import operator_name
+from clrscope.handlers.types.csharp.operators import CONVERSIONS, operator_name
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name, split_arity, type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.docs.ids import doc_id
-from clrscope.handlers.types.members import Member, PropertyDef, parameters_of
+from clrscope.handlers.types.lookup import TypeQuery
+from clrscope.handlers.types.members import Member, MethodDef, PropertyDef, parameters_of
 from clrscope.handlers.types.parameters import Parameter
 
 TOP_LEVEL_STATEMENTS = "<Main>$"
 
 _MAX_OVERLOADS_LISTED = 60
+_WITH_PARAMETERS = re.compile(r"([^(]+)\((.+)\)", re.DOTALL)
+_QUALIFIED = re.compile(r"(.*[^.])\.(\.?[^.]+)")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?""")
 _KEYWORD_BY_NAME = {name.removeprefix("System.").lower(): keyword for name, keyword in KEYWORDS.items()}
 _KEYWORD_BY_NAME |= {"intptr": "nint", "uintptr": "nuint", "dynamic": "object"}
 
 
+def constructor_names(owner: TypeName) -> tuple[str, ...]:
+    return ".ctor", "#ctor", "ctor", "constructor", split_arity(owner.path[-1])[0]
+
+
 def _names(member: Member) -> tuple[str, ...]:
     """Its metadata name, then the other ways to say it."""
     if member.name == ".ctor":
-        return member.name, "#ctor", "ctor", "constructor", split_arity(member.declaring_type.name.path[-1])[0]
+        return constructor_names(member.declaring_type.name)
     if isinstance(member, PropertyDef) and member.is_indexer:
         return member.name, "this", "this[]"
     if member.name == TOP_LEVEL_STATEMENTS:
         return member.name, "Main"
+    if isinstance(member, MethodDef) and member.name in CONVERSIONS:
+        keywords = f"{CONVERSIONS[member.name]} {operator_name(member.name)}"
+        return member.name, keywords, f"{keywords} {type_text(member.result.type)}"
     if member.name.startswith("op_") and (operator := operator_name(member.name)):
         return member.name, operator, operator.replace(" ", "", 1)
     # `Dispose` and `IDisposable.Dispose` both name the explicit `System.IDisposable.Dispose`.
@@ -43,7 +53,7 @@ def members_named(
     wanted = name.strip()
     bare = re.sub(r"(?<=\w)(<.*>|``?[0-9]+)?(\(\))?$", "", wanted)
     found = [member for member in candidates if member.name in (wanted, bare)]
-    found = found or [member for member in candidates if bare in _names(member)]
+    found = found or [member for member in candidates if not {wanted, bare}.isdisjoint(_names(member))]
     if not found and wanted[1:2] == ":":
         found = [member for member in candidates if doc_id(member) == wanted]
     if not found and not case_sensitive:
@@ -57,6 +67,22 @@ def members_named(
             recommended_params={"candidates": close} if close else None,
         )
     return found
+
+
+def split_member_text(owner: TypeName, text: str, parameter_types: str | None) -> tuple[str, str | None]:
+    """`Order.Add(int)` gives `Add` and `int`. Parameter types that were given apart win. A doc id stays whole."""
+    if text[1:2] == ":":
+        return text, parameter_types
+    if call := _WITH_PARAMETERS.fullmatch(text):
+        text, parameter_types = call[1].strip(), call[2] if parameter_types is None else parameter_types
+    qualified = _QUALIFIED.fullmatch(text)
+    return qualified[2] if qualified and TypeQuery.parse(qualified[1]).matches(owner) else text, parameter_types
+
+
+def split_parameters(text: str) -> list[str]:
+    """A pasted signature has default values, and a doc id has braces."""
+    plain = _QUOTED.sub("", text).translate(str.maketrans("{}", "<>"))
+    return [each.partition("=")[0].rstrip() for each in split_types(plain)]
 
 
 def split_types(text: str) -> list[str]:
@@ -75,9 +101,7 @@ def select_overloads(overloads: Sequence[Member], parameter_types: str | None) -
     """All of them for None. `ref`, `out`, `in` and `?` may be left off where that is not ambiguous."""
     if parameter_types is None:
         return list(overloads)
-    # A pasted signature has default values, and a doc id has braces.
-    plain = _QUOTED.sub("", parameter_types).translate(str.maketrans("{}", "<>"))
-    wanted = [each.partition("=")[0].rstrip() for each in split_types(plain)]
+    wanted = split_parameters(parameter_types)
     same_count = [member for member in overloads if len(parameters_of(member)) == len(wanted)]
     for is_strict in (True, False):
         found = [

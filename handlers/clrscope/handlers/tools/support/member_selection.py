@@ -1,6 +1,5 @@
 """The members that a call's filter or name arguments pick."""
 
-import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -11,14 +10,11 @@ from clrscope.handlers.tools.support.missing_members import with_whereabouts
 from clrscope.handlers.types.applied_attributes import attribute_types
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
-from clrscope.handlers.types.lookup import TypeQuery
-from clrscope.handlers.types.member_lookup import members_named, select_overloads
+from clrscope.handlers.types.member_lookup import members_named, select_overloads, split_member_text
 from clrscope.handlers.types.members import Member, MemberKind
 from clrscope.handlers.types.surface import declared_members, inherited_members
 
 _KIND_ORDER = {kind: position for position, kind in enumerate(MemberKind)}
-_WITH_PARAMETERS = re.compile(r"(?![MPFE]:)([^(]+)\((.+)\)", re.DOTALL)
-_QUALIFIED = re.compile(r"(.*[^.])\.(\.?[^.]+)")
 
 
 class Selection(NamedTuple):
@@ -32,9 +28,10 @@ def find_members(
     """The overloads of a name, declared ones if there are any, narrowed by `parameterTypes`. Public ones first."""
     case_sensitive = call.arguments.get("caseSensitive", False)
     what = next(iter(kinds)).value if len(kinds) == 1 else "member"
-    name, parameter_types = _taken_apart(definition, name.strip())
-    if call.arguments.get("parameterTypes") is not None:
-        parameter_types = call.arguments["parameterTypes"]
+    name, parameter_types = name.strip(), call.arguments.get("parameterTypes")
+    # F# lets a member's real name hold dots and brackets.
+    if not name.isidentifier() and all(member.name != name for member in declared_members(definition)):
+        name, parameter_types = split_member_text(definition.name, name, parameter_types)
 
     def among(members: list[Member]) -> list[Member]:
         candidates = [member for member in members if member.kind in kinds]
@@ -50,17 +47,6 @@ def find_members(
         return among([*declared_members(definition), *inherited_members(definition)])
     except ToolError as error:
         raise with_whereabouts(error, definition, name) from None
-
-
-def _taken_apart(definition: TypeDef, text: str) -> tuple[str, str | None]:
-    """`Order.Add(int)` gives `Add` and `int`. A member's real name, which F# lets hold anything, stays whole."""
-    if text.isidentifier() or any(member.name == text for member in declared_members(definition)):
-        return text, None
-    call = _WITH_PARAMETERS.fullmatch(text)
-    name, parameter_types = (call[1].strip(), call[2]) if call else (text, None)
-    qualified = _QUALIFIED.fullmatch(name) if name[1:2] != ":" else None
-    is_own = qualified and TypeQuery.parse(qualified[1]).matches(definition.name)
-    return qualified[2] if qualified and is_own else name, parameter_types
 
 
 def members_or_accessors(definition: TypeDef, name: str, call: Call) -> list[Member]:
