@@ -226,5 +226,8 @@ def _takes(reference: MemberReference, parameters: Sequence[TypePattern] | None)
 
 def caller_order(caller: Caller) -> tuple[object, ...]:
     """Certain uses before possible ones, and written code before what a compiler adds, such as a record's `Equals`."""
-    is_generated = caller.holder.has_attribute(known.COMPILER_GENERATED)
+    try:
+        is_generated = caller.holder.has_attribute(known.COMPILER_GENERATED)
+    except MalformedError:
+        is_generated = False  # A damaged attribute must not cost the whole answer.
     return caller.is_indirect, is_generated, str(caller.site.assembly.path), holder_order(caller.holder)
