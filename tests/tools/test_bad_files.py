@@ -70,3 +70,8 @@ def test_a_file_beyond_the_size_limit_is_not_read(server, shop, tmp_path):
     path = shutil.copy(shop, tmp_path)
     os.truncate(path, 600 * 2**20)
     assert "limit" in server.error("get_assembly_info", "LimitExceeded", assemblyPath=path)["message"]
+
+
+def test_a_project_file_points_to_its_output(server, shop):
+    error = server.error("get_assembly_info", "InvalidAssembly", assemblyPath=shop.parents[3] / "Shop.csproj")
+    assert "get_project_output_paths" in error["suggestion"]

@@ -61,4 +61,3 @@ class Semantics:
     GETTER = 0x2
     ADDER = 0x8
     REMOVER = 0x10
-    RAISER = 0x20

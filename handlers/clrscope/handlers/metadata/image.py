@@ -14,7 +14,7 @@ logging.getLogger("dnfile").setLevel(logging.ERROR)
 
 MAX_STREAMS = 32
 _DEBUG_DIRECTORY, _CLR_DIRECTORY = 6, 14
-_IL_ONLY, _REQUIRES_32_BITS, _NATIVE_ENTRY_POINT, _PREFERS_32_BITS = 0x1, 0x2, 0x10, 0x20000
+_IL_ONLY, _REQUIRES_32_BITS, _PREFERS_32_BITS = 0x1, 0x2, 0x20000
 _MACHINES = {
     0x14C: "x86",
     0x8664: "x64",
@@ -53,7 +53,6 @@ class Image:
     data: bytes
     sections: tuple[Section, ...]
     streams: dict[str, bytes]
-    entry_point_token: int
     architecture: str
     is_ready_to_run: bool
     debug_directory: tuple[int, int]
@@ -99,7 +98,6 @@ def read_image(data: bytes) -> Image:
         data=data,
         sections=sections,
         streams=streams,
-        entry_point_token=0 if header.Flags & _NATIVE_ENTRY_POINT else header.EntryPointTokenOrRva,
         architecture=_architecture(pe.FILE_HEADER.Machine, header.Flags),
         is_ready_to_run=bool(header.ManagedNativeHeaderRva),
         debug_directory=(directories[_DEBUG_DIRECTORY].VirtualAddress, directories[_DEBUG_DIRECTORY].Size),

@@ -94,6 +94,9 @@ def _not_an_assembly(path: Path, data: bytes) -> ToolError:
         kind = "Windows" if data.startswith(WINDOWS_PDB_MAGIC) else "portable"
         message = f"{path} is a {kind} PDB, which holds debugging symbols and no code."
         return _refusal(message, f"{kind.lower()}Pdb", "Pass the assembly that it belongs to.", sibling)
+    if path.suffix.lower().endswith(("proj", ".sln", ".slnx")):
+        advice = "Build it and pass the .dll. get_project_output_paths or find_assembly_by_file_name finds that."
+        return _refusal(f"{path} is a project or a solution, not an assembly.", "notPortableExecutable", advice)
     if data.startswith(b"PK\x03\x04"):
         advice = "For a package, restore it and pass Id@version, or unpack it and pass a .dll from lib/."
         return _refusal(f"{path} is a zip archive or a NuGet package.", "archive", advice)

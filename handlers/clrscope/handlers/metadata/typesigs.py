@@ -177,13 +177,3 @@ def substitute(
     is_nullable = argument.traits.is_nullable or (signature.traits.is_nullable and can_be_null)
     traits = argument.traits._replace(modifiers=signature.traits.modifiers, is_nullable=is_nullable)
     return replace(argument, traits=traits)
-
-
-def substitute_signature(
-    signature: MethodSignature, type_arguments: Sequence[TypeSig], method_arguments: Sequence[TypeSig] = ()
-) -> MethodSignature:
-    return replace(
-        signature,
-        return_type=substitute(signature.return_type, type_arguments, method_arguments),
-        parameters=tuple(substitute(each, type_arguments, method_arguments) for each in signature.parameters),
-    )

@@ -25,7 +25,7 @@ from clrscope.handlers.tools.support.attribute_shapes import attr_shapes
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.handles import HandleStore, PinnedFile
 from clrscope.handlers.tools.support.locating import locate, locate_assembly
-from clrscope.handlers.tools.support.notes import no_types_note
+from clrscope.handlers.tools.support.notes import type_list_note
 from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.targets import additional_paths, assembly_of, open_scope
 from clrscope.handlers.tools.support.type_shapes import name_of, type_traits
@@ -147,7 +147,7 @@ def analyze_assembly(request: AnalyzeAssemblyRequest, call: Call) -> AnalyzeAsse
         returned_type_count=len(page.items),
         next_token=page.next_token,
         types=page.items,
-        note=no_types_note(assembly),
+        note=type_list_note(assembly),
     )
 
 

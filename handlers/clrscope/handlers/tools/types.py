@@ -24,7 +24,7 @@ from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.class_diagram import class_diagram
 from clrscope.handlers.tools.support.framework_hints import hint_frameworks
 from clrscope.handlers.tools.support.mermaid import Graph
-from clrscope.handlers.tools.support.notes import no_types_note
+from clrscope.handlers.tools.support.notes import type_list_note
 from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.targets import assembly_of, report_unreadable, scan, type_of
 from clrscope.handlers.tools.support.type_shapes import (
@@ -64,7 +64,7 @@ def get_types_from_assembly(request: GetTypesFromAssemblyRequest, call: Call) ->
         next_token=page.next_token,
         types=page.items,
         forwarded_type_count=len(forwarded) or None,
-        note=no_types_note(assembly),
+        note=type_list_note(assembly),
     )
 
 

@@ -18,6 +18,13 @@ def no_types_note(assembly: Assembly) -> str | None:
     return "The assembly defines no types."
 
 
+def type_list_note(assembly: Assembly) -> str | None:
+    shown = assembly.public_types and _forwarding_targets(assembly)
+    if shown:
+        return f"Types that it forwards to {shown} are not listed. Tools that take a typeName follow the forwarders."
+    return no_types_note(assembly)
+
+
 def forwarded_note(assembly: Assembly) -> str | None:
     """For a search of this file alone. The runtime's System.Collections, for one, does not hold `List<T>`."""
     if shown := _forwarding_targets(assembly):
