@@ -29,6 +29,8 @@ NAMED = {
     "InStruct": "pair.Item2",
     "Delegate": "missing",
     "Async": "person.Boss.Name",
+    "AsyncLambda": "outer.Boss.Boss",
+    "Keyed": 'people["ann"]',
     "Awaited": "(await Task.FromResult(null))",
     "OnlyCall": "person.Counted",
 }

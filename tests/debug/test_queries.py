@@ -72,6 +72,12 @@ def test_writes_are_traced_at_each_statement_that_stores(debugger, depot):
     assert "whether or not the write follows" in opened["message"]
 
 
+def test_a_write_in_a_generic_lambda_binds(depot):
+    report = depot("writes", {"writesTo": "Bin<T>.Seen"})
+    assert_stopped_at(report, "seen", "Depot")
+    assert values(report)["each"] == "1"
+
+
 def test_a_write_set_in_a_session_stops_before_the_store(debugger, depot):
     depot("writes", at("count-add", "Depot"))
     assert debugger.data("set_breakpoint", writesTo="Shelf.Label")["verified"]

@@ -155,10 +155,22 @@ class Bindings:
         resolution = breakpoint.resolution
         bound = list(dict.fromkeys(BoundPlace(place.file, line) for place, _, line in self._bound(breakpoint)))
         is_verified = bool(bound) or (breakpoint.spec.exception is not None and not resolution.problem)
-        problem = None if is_verified else resolution.problem or self._why_pending(resolution)
+        problem = self._unbound_part(breakpoint) if is_verified else resolution.problem or self._why_pending(resolution)
         return BreakpointStatus(
             breakpoint, is_verified, bound, " ".join(filter(None, (problem, resolution.warning))) or None
         )
+
+    def _unbound_part(self, breakpoint: Breakpoint) -> str | None:
+        """A group that binds in part must not look complete."""
+        if not breakpoint.spec.is_query:
+            return None
+        bound, code = {place for place, _, _ in self._bound(breakpoint)}, self._program.code
+        missing = [
+            f"{segments(place.file)[-1]}:{place.line}"
+            for place in breakpoint.resolution.places
+            if place not in bound and place.assembly and code.is_loaded(place.assembly)
+        ]
+        return f"The debugger could not bind {', '.join(missing[:5])}." if missing else None
 
     def _why_pending(self, resolution: Resolution) -> str:
         if not resolution.places:
@@ -170,4 +182,4 @@ class Bindings:
 
 
 def _address(place: Place) -> tuple[str, int | str]:
-    return (_BY_NAME, place.method) if place.by_name and place.method else (place.document, place.line)
+    return (_BY_NAME, place.function) if place.function else (place.document, place.line)

@@ -57,9 +57,10 @@ class _Reader:
                 return None
             operands.append(operand)
         match expression.kind:
-            case "variable" | "object" if expression.kind == "variable" or expression.text == "this":
-                named = [each for each in self._variables if each.name == expression.text]
-                return named[0] if len(named) == 1 else None
+            case "variable":
+                return self._variable(expression.text) or await self._captured(expression)
+            case "object" if expression.text == "this":
+                return self._variable("this")
             case "number":
                 return constant(int(expression.text))
             case "arithmetic":
@@ -67,14 +68,25 @@ class _Reader:
                 is_whole = isinstance(left, int) and isinstance(right, int)
                 return constant(_ARITHMETIC[expression.sign](left, right)) if is_whole else None
             case "member" if expression.member:
-                layout = await self._objects.layout(operands[0])
-                slot = await asyncio.to_thread(_slot_of, expression.member, layout)
-                return next(iter(await self._objects.read(operands[0], [slot])), None) if slot else None
+                return await self._member(operands[0], expression.member)
             case "element":
                 return await self._element(*operands)
             case "static" if isinstance(expression.member, FieldDef):
                 return await self._static(expression, expression.member)
         return None
+
+    def _variable(self, name: str) -> Value | None:
+        named = [each for each in self._variables if each.name == name]
+        return named[0] if len(named) == 1 else None
+
+    async def _captured(self, expression: Expression) -> Value | None:
+        """In an async lambda, netcoredbg shows the closure as `this` instead of listing its variables."""
+        closure = self._variable("this")
+        return await self._member(closure, expression.member) if closure and expression.member else None
+
+    async def _member(self, owner: Value, member: FieldDef | MethodDef) -> Value | None:
+        slot = await asyncio.to_thread(_slot_of, member, await self._objects.layout(owner))
+        return next(iter(await self._objects.read(owner, [slot])), None) if slot else None
 
     async def _element(self, owner: Value, index: Value) -> Value | None:
         array = owner if owner.is_array else (await self._objects.fields(owner, "_items")).get("_items")

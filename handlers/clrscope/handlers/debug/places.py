@@ -25,8 +25,8 @@ class Place:
     assembly: Path | None = None
     method: str | None = None
     """If set, a stop in another method on the same line does not count. A `method_key`."""
-    by_name: bool = False
-    """The line alone would bind to another method, so netcoredbg is given `method` instead."""
+    function: str | None = None
+    """Set if the line alone would bind to another method. netcoredbg is then given this name instead."""
 
 
 @dataclass
@@ -112,8 +112,12 @@ def _point_place(method: MethodDef, file: SourceFile, point: SequencePoint, prog
     where = f"{Path(path).name}:{point.line}"
     if by_name and not is_first_line:
         return Resolution(problem=f"{where} starts with another method's code. Give the statement its own line.")
-    key = method_key(f"{method.declaring_type.name.full}.{method.name}")
-    place = Place(file.document.path, point.line, path, file.assembly.path, key, by_name)
+    name = f"{method.declaring_type.name.full.replace('+', '.')}.{method.name}"
+    parameters = ",".join(each.name for each in method.type_parameters)
+    function = f"{name}<{parameters}>" if parameters else name
+    place = Place(
+        file.document.path, point.line, path, file.assembly.path, method_key(name), function if by_name else None
+    )
     early = f"At {where} it stops at an earlier statement of the line, whether or not the write follows."
     is_early = method.row in earlier and point != first
     return Resolution([place], warning=program.sources.change_warning(file) or (early if is_early else None))

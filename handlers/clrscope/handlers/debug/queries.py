@@ -74,7 +74,8 @@ def stored_member(definition: TypeDef, name: str) -> Member:
     if isinstance(member, FieldDef) and member.constant is not None:
         raise ToolError(ErrorCode.INVALID_ARGUMENT, f"{member.name} is a constant, so nothing writes to it.")
     if isinstance(member, PropertyDef) and not _is_automatic(member):
-        advice = f"Name the field behind it{f', or use symbol {member.name}.set' if member.setter else ''}."
+        setter = f"symbol {definition.name.path[-1].partition('`')[0]}.{member.name}.set"
+        advice = f"Use {setter}, or name the field behind it." if member.setter else "Name the field behind it."
         raise ToolError(ErrorCode.INVALID_ARGUMENT, f"{member.name} is not an auto-property. {advice}")
     return member
 

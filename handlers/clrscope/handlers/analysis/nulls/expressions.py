@@ -1,5 +1,6 @@
 """The C# expression behind each value on one path through a statement."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from clrscope.handlers.analysis.values.flow import CALLS, MethodFlow
 from clrscope.handlers.analysis.values.library_calls import parent_name
 from clrscope.handlers.analysis.values.tracer import is_framework
 from clrscope.handlers.metadata.bodies import Instruction, read_body
+from clrscope.handlers.metadata.schema import row_of
 from clrscope.handlers.metadata.typesigs import ByRefType, GenericParameter, NamedType
 from clrscope.handlers.types.annotations import OBLIVIOUS
 from clrscope.handlers.types.csharp.type_text import type_text
@@ -123,8 +125,12 @@ class PathExpressions:
                 return Expression("object" if is_struct else "box", inputs[0].text, offset, (inputs[0],))
             case "ldnull":
                 return Expression("null", "null", offset)
-            case "ldstr" | "newarr":
-                return Expression("object", '"…"' if family == "ldstr" else "new[]", offset)
+            case "ldstr":
+                text = self._method.module.heaps.user_string(row_of(instruction.operand))
+                is_plain = len(text) <= _MAX_ARGUMENTS_CHARS and text.isprintable()
+                return Expression("object", json.dumps(text if is_plain else "…", ensure_ascii=False), offset)
+            case "newarr":
+                return Expression("object", "new[]", offset)
             case "ldlen":
                 return Expression("unknown", f"{inputs[0].text}.Length", offset)
             case "isinst":
@@ -171,9 +177,8 @@ class PathExpressions:
             return Expression("object", "closure", load.offset)
         if member.name.startswith("<>"):
             return self._temporary(load)
-        return Expression(
-            "variable", written_field_name(member.name), load.offset, storage=storage_of(load, self._method)
-        )
+        name, storage = written_field_name(member.name), storage_of(load, self._method)
+        return Expression("variable", name, load.offset, member=member.definition, storage=storage)
 
     def _stored(self, field: FieldDef, text: str, offset: int, owner: list[Expression]) -> Expression:
         is_fixed = field.is_read_only and self._method.name not in (".ctor", ".cctor")
