@@ -77,6 +77,16 @@ tools:
       - title: A library
         arguments: {program: Shop/bin/Debug/net10.0/Shop.dll}
         error: InvalidProgram
+      - title: What was null in an async method
+        needs: recorded_debugger
+        arguments: {program: Depot/bin/Debug/net10.0/Depot.dll, args: [crash-async], timeoutMs: 60000}
+      - title: Trace every write to a field
+        needs: recorded_debugger
+        arguments:
+          program: Depot/bin/Debug/net10.0/Depot.dll
+          args: [writes]
+          breakpoints: [{writesTo: Depot.Shelf.Count, logMessage: Count is written}]
+          timeoutMs: 60000
 
   attach:
     group: debug
