@@ -115,7 +115,11 @@ tools:
     effect: reads
     input:
       uses: [AssemblyArguments, ProjectionArguments]
+      properties:
+        continuationToken: {type: string, description: "The nextToken of the previous reply, for more attributes."}
+      errors: [InvalidContinuationToken]
     kind: reflection.assemblyInfo
+    pageSize: 1000
     output:
       properties:
         projection: string
@@ -130,6 +134,7 @@ tools:
         frameworkResolution: FrameworkResolution
         referencedAssemblies: {type: array, items: string, description: "Name@Version, sorted."}
         attributes: {type: array, items: Attr, optional: true}
+        nextToken: {type: string, optional: true, description: Only when the attributes do not fit one reply.}
     examples:
       - title: Identify an assembly
         arguments: {assemblyPath: Shop/bin/Debug/net10.0/Shop.dll}

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.support.assemblies import open_assembly
 from tests.support.dotnet import sdk_folder
 
 CORE = "System.Private.CoreLib"
@@ -68,3 +69,11 @@ def test_a_rebuild_is_seen_even_if_it_keeps_the_size_and_time(server, shop, tmp_
     assert server.data("search_members", **query)["results"][0]["name"] == "MaxBatcx"
     path.unlink()
     server.error("search_members", "AssemblyNotFound", **query)
+
+
+def test_an_assembly_with_more_attributes_than_fit_continues(server):
+    query = {"assemblyPath": sdk_folder() / "DotnetTools/dotnet-format/Microsoft.CodeAnalysis.Workspaces.dll"}
+    first = server.data("get_assembly_info", **query, projection="full")
+    second = server.data("get_assembly_info", **query, projection="full", continuationToken=first["nextToken"])
+    assert "nextToken" not in second
+    assert len(first["attributes"] + second["attributes"]) == len(open_assembly(query["assemblyPath"]).attributes)

@@ -79,7 +79,7 @@ class OpenAssemblyResult(Noted):
 
 
 class GetAssemblyInfoRequest(AssemblyArguments, ProjectionArguments):
-    pass
+    continuation_token: Annotated[str | None, Field(alias="continuationToken")] = None
 
 
 class GetAssemblyInfoResult(Model):
@@ -95,6 +95,7 @@ class GetAssemblyInfoResult(Model):
     framework_resolution: Annotated[FrameworkResolution, Field(alias="frameworkResolution")]
     referenced_assemblies: Annotated[list[str], Field(alias="referencedAssemblies")]
     attributes: list[Attr] | None = None
+    next_token: Annotated[str | None, Field(alias="nextToken")] = None
 
 
 class AnalyzeAssemblyRequest(AssemblyArguments, PageArguments):

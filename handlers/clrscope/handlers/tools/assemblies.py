@@ -21,7 +21,7 @@ from clrscope.generated.models.assemblies import (
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.files import is_folder
 from clrscope.handlers.metadata.opening import ASSEMBLY_SUFFIXES, assembly_not_found
-from clrscope.handlers.tools.support.attribute_shapes import attr_shapes
+from clrscope.handlers.tools.support.attribute_shapes import attr_shape
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.handles import HandleStore, PinnedFile
 from clrscope.handlers.tools.support.locating import locate, locate_assembly
@@ -30,6 +30,7 @@ from clrscope.handlers.tools.support.paging import paginate
 from clrscope.handlers.tools.support.targets import additional_paths, assembly_of, open_scope
 from clrscope.handlers.tools.support.type_shapes import name_of, type_traits
 from clrscope.handlers.types import known
+from clrscope.handlers.types.applied_attributes import applied_attributes
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.discovery import assemblies_under, best_first, declares_type
@@ -108,7 +109,8 @@ def _search(call: Call, directory: str, term: str, matches: Callable[[Path], boo
 
 def get_assembly_info(request: GetAssemblyInfoRequest, call: Call) -> GetAssemblyInfoResult:
     assembly = assembly_of(request, call)
-    module = assembly.module
+    module, is_full = assembly.module, request.projection == "full"
+    page = paginate(call, applied_attributes(assembly) if is_full else [], lambda each: attr_shape(each, assembly))
     return GetAssemblyInfoResult(
         projection=request.projection,
         name=assembly.name,
@@ -121,7 +123,8 @@ def get_assembly_info(request: GetAssemblyInfoRequest, call: Call) -> GetAssembl
         is_reference_assembly=assembly.is_reference_assembly,
         framework_resolution=_framework_resolution(assembly),
         referenced_assemblies=sorted({f"{each.name}@{each.version_text}" for each in module.references}),
-        attributes=attr_shapes(assembly) if request.projection == "full" else None,
+        attributes=page.items if is_full else None,
+        next_token=page.next_token,
     )
 
 

@@ -30,6 +30,8 @@ _NOT_PART_OF_QUERY = (
     "assemblyHandle",
 )
 _SMALLEST_ADVISED_PAGE = 10
+_AS_MANY_AS_FIT = 1000
+"""The page size of tools that Sherlock does not page. Its clients expect them whole, whatever defaultMaxItems is."""
 
 
 class CountedKeys(TypedDict):
@@ -94,7 +96,8 @@ def _page_size(call: Call) -> int:
     preferred = call.services.options.default_max_items
     if call.tool.page_size is None:
         return preferred
-    return min(call.tool.page_size, preferred) if preferred < DEFAULT_PAGE_SIZE else call.tool.page_size
+    is_capped = preferred < DEFAULT_PAGE_SIZE and call.tool.page_size < _AS_MANY_AS_FIT
+    return min(call.tool.page_size, preferred) if is_capped else call.tool.page_size
 
 
 def _fingerprint(call: Call) -> str:
