@@ -89,5 +89,5 @@ def test_profiles_in_any_encoding(tmp_path, encoding):
 def test_a_damaged_profile_file_is_a_clear_error(tmp_path, content):
     (tmp_path / "Properties").mkdir()
     (tmp_path / "Properties" / "launchSettings.json").write_bytes(content)
-    with pytest.raises(ToolError, match="cannot be read"):
+    with pytest.raises(ToolError, match=r"launchSettings\.json.*(JSON|profiles object)"):
         read_profile(tmp_path / "App.csproj", "any")

@@ -1,17 +1,17 @@
 """The assemblies of a debugged program: the user's own, and every module that it has loaded."""
 
 import contextlib
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import is_file, read_file
+from clrscope.handlers.base.files import is_file
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.opening import assemblies_in
 from clrscope.handlers.metadata.typesigs import TypeName
+from clrscope.handlers.projects.runtime_files import deps_path, read_deps
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.library import Library
@@ -120,7 +120,7 @@ class ProgramCode:
         name = definition_name(printed)
         if name not in self._types:
             for assembly in self._likely_homes(name):
-                if row := assembly.module.derived(_rows_by_dotted_name).get(name):
+                if row := assembly.module.type_rows_by_dotted_name.get(name):
                     return self._types.setdefault(name, assembly.type_at(row))
         return self._types.get(name)
 
@@ -158,16 +158,11 @@ def definition_name(printed: str) -> str:
     return name
 
 
-def _rows_by_dotted_name(module: Module) -> dict[str, int]:
-    return {name.replace("+", "."): row for name, row in module.type_rows.items()}
-
-
 def _built_with(main: Path) -> Iterator[Path]:
     """The assembly, and those beside it that have a PDB or come from a project."""
     projects: set[str] = set()
-    with contextlib.suppress(OSError, ToolError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        libraries = json.loads(read_file(main.with_suffix(".deps.json"))[0])["libraries"]
-        projects = {name.partition("/")[0] for name, each in libraries.items() if each["type"] == "project"}
+    with contextlib.suppress(ToolError):
+        projects = {library.name for library in read_deps(deps_path(main)).libraries if library.type == "project"}
     yield main
     for path in assemblies_in(main.parent):
         if path != main and path.suffix == ".dll" and (path.stem in projects or is_file(path.with_suffix(".pdb"))):

@@ -7,14 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import absolute, is_file, read_file
+from clrscope.handlers.base.files import absolute, is_file
+from clrscope.handlers.projects.documents import malformed, read_json
 
 _PLACES = ("Properties/launchSettings.json", "My Project/launchSettings.json")
-_STRING = r'("(?:[^"\\]|\\.)*+")'
-_COMMENT = re.compile(_STRING + r"|//[^\r\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])", re.DOTALL)
 _ARGUMENT = re.compile(r'(?:\\"|"(?:\\"|[^"])*+"?|[^\s"])++')
-_MAX_BYTES = 2**20
 
 
 @dataclass(frozen=True)
@@ -59,18 +56,11 @@ def split_arguments(line: str) -> list[str]:
 
 
 def _profiles(path: Path) -> dict[str, dict[str, Any]]:
-    try:
-        data = read_file(path, _MAX_BYTES)[0]
-        text = data.decode(json.detect_encoding(data), "replace")
-        for pattern in (_COMMENT, _TRAILING_COMMA):
-            text = pattern.sub(lambda match: match[1] or " ", text)
-        listed = json.loads(text, strict=False)["profiles"].items()
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        cause = f"it is not valid JSON ({error})" if isinstance(error, ValueError) else "it has no profiles object"
-        message = f"{path} cannot be read: {cause}."
-        raise ToolError(ErrorCode.LAUNCH_PROFILE_NOT_FOUND, message, suggestion="Correct the file.") from error
+    listed = read_json(path, ErrorCode.LAUNCH_PROFILE_NOT_FOUND).get("profiles")
+    if not isinstance(listed, dict):
+        raise malformed(path, None, "it has no profiles object", ErrorCode.LAUNCH_PROFILE_NOT_FOUND)
     return {
         name: each
-        for name, each in listed
+        for name, each in listed.items()
         if isinstance(each, dict) and str(each.get("commandName", "Project")).lower() == "project"
     }

@@ -49,7 +49,6 @@ class DebugSession:
         self._ids = ids
         self._is_expecting_process = False
         self._changed = asyncio.Event()
-        self._interruptions = 0
         self._starting = asyncio.Lock()
 
     @property
@@ -65,11 +64,6 @@ class DebugSession:
     def expect_process(self, is_expected: bool) -> None:
         """While true, a session with no process is `running` rather than `exited`, so calls keep waiting."""
         self._is_expecting_process = is_expected
-        self._notify()
-
-    def interrupt_waits(self) -> None:
-        """Makes waiting calls report now, for news such as a build error."""
-        self._interruptions += 1
         self._notify()
 
     def _notify(self) -> None:
@@ -116,10 +110,9 @@ class DebugSession:
         """Until the program stops or exits. By default for long only if something could stop it."""
         could_stop = expects_stop or bool(self.breakpoints)
         seconds = (_PATIENT_SECONDS if could_stop else _BRIEF_SECONDS) if timeout_ms is None else timeout_ms / 1000
-        interruptions = self._interruptions
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while self.state == "running" and interruptions == self._interruptions:
+                while self.state == "running":
                     await self._changed.wait()
 
     def require_run(self) -> Run:

@@ -1,6 +1,5 @@
 """Joins the paths in PDBs to the files on this machine. Everything here blocks."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import absolute, is_file, read_file
+from clrscope.handlers.base.text import decode_text
 from clrscope.handlers.debug.code import ProgramCode
 from clrscope.handlers.metadata.pdb import Document, PortablePdb
 from clrscope.handlers.types.assembly import Assembly
@@ -119,9 +119,5 @@ class SourceMap:
         content = file.pdb.embedded_source(file.document) or (path and _content(path))
         if not content:
             return []
-        encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", "replace")
+        text = decode_text(content)
         return re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text.removesuffix("\n").removesuffix("\r"))

@@ -206,8 +206,6 @@ def _own_types(type_name: str, member: str, program: Program) -> list[TypeDef]:
 
 def _methods_named(definition: TypeDef, name: str, parameters: str | None) -> list[MethodDef]:
     candidates: list[Member] = [*definition.methods, *definition.properties, *definition.events]
-    if name == "Main" and any(each.name == "<Main>$" for each in candidates):
-        name = "<Main>$"  # Top-level statements.
     methods: list[MethodDef] = []
     for member in select_overloads(members_named(definition, candidates, name, what="method"), parameters):
         if isinstance(member, AccessorOwner):

@@ -123,6 +123,11 @@ class Module:
         return {full[row]: row for row in reversed(table.rows)}
 
     @lazy
+    def type_rows_by_dotted_name(self) -> dict[str, int]:
+        """Debuggers and stack traces write a dot before a nested type's name."""
+        return {name.replace("+", "."): row for name, row in self.type_rows.items()}
+
+    @lazy
     def forwarders(self) -> dict[str, TypeName]:
         """Types that live in another assembly, by full name. Each `assembly` is the destination."""
         rows = self.tables[TableId.ExportedType].rows

@@ -8,7 +8,6 @@ from clrscope.handlers.analysis.traces.frames import Frame
 from clrscope.handlers.analysis.user_code import describe_part, state_machine_of, user_method
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.blobs import MalformedError
-from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.pdb import SequencePoint
 from clrscope.handlers.metadata.schema import table_of
 from clrscope.handlers.metadata.typesigs import ArrayType, ByRefType, NamedType, PointerType, TypeSig
@@ -32,15 +31,11 @@ def methods_for(frame: Frame, assemblies: Sequence[Assembly]) -> list[MethodDef]
         if ending not in assembly.module.heaps.strings:
             continue
         with contextlib.suppress(MalformedError):
-            rows = assembly.module.derived(_rows_by_dotted_name)
+            rows = assembly.module.type_rows_by_dotted_name
             for dot in dots:
                 if row := rows.get(frame.name[:dot]):
                     found += methods_named(assembly.type_at(row), frame.name[dot + 1 :])
     return found
-
-
-def _rows_by_dotted_name(module: Module) -> dict[str, int]:
-    return {name.replace("+", "."): row for name, row in module.type_rows.items()}
 
 
 def matching_overloads(frame: Frame, methods: Sequence[MethodDef]) -> list[MethodDef]:
