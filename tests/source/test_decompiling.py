@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
-from clrscope.handlers.metadata.bundles import _MARKER
+from clrscope.handlers.metadata.bundles import MARKER
 from tests.support.builds import built_dll
 from tests.support.client import connect
 from tests.support.compiler import compile_library
@@ -154,13 +154,13 @@ def test_references_come_from_additional_assemblies(decompile, tmp_path, shop):
 
 
 def test_an_assembly_inside_a_bundle_resolves_its_neighbours(decompile, tmp_path, shop):
-    start = len(b"\x7fELF") + 8 + len(_MARKER)
+    start = len(b"\x7fELF") + 8 + len(MARKER)
     files, entries = b"", b""
     for path in (shop, shop.with_name("Shop.Core.dll")):
         entries += struct.pack("<QQBB", start + len(files), path.stat().st_size, 1, len(path.name)) + path.name.encode()
         files += path.read_bytes()
     manifest = struct.pack("<IIIB", 1, 0, 2, 0) + entries
-    (tmp_path / "app").write_bytes(b"\x7fELF" + struct.pack("<Q", start + len(files)) + _MARKER + files + manifest)
+    (tmp_path / "app").write_bytes(b"\x7fELF" + struct.pack("<Q", start + len(files)) + MARKER + files + manifest)
     assert "Priority.Low" in decompile(tmp_path / "app" / "Shop.dll", "Order", "Add")["source"]
 
 

@@ -128,7 +128,13 @@ def test_a_type_of_a_dependency_points_to_its_assembly(server, shop):
     assert error["recommendedParams"]["assemblyPath"] == str(shop.with_name("Shop.Core.dll"))
 
 
-def test_a_dotnet_framework_facade_does_not_loop_through_the_host_runtimes(server):
-    facade = next(sdk_folder().glob("Microsoft/*/net461/lib/System.ComponentModel.TypeConverter.dll"))
-    info = server.data("get_type_info", assemblyPath=facade, typeName="System.ComponentModel.ArrayConverter")
-    assert info["BaseType"] == "System.ComponentModel.CollectionConverter"
+@pytest.mark.parametrize(
+    ("facade", "name"),
+    [
+        ("Microsoft/*/net461/lib/System.ComponentModel.TypeConverter.dll", "System.ComponentModel.ArrayConverter"),
+        ("TestHostNetFramework/netstandard.dll", "System.Runtime.Serialization.DataMemberAttribute"),
+    ],
+)
+def test_a_dotnet_framework_facade_does_not_loop_through_the_host_runtimes(server, facade, name):
+    info = server.data("get_type_info", assemblyPath=next(sdk_folder().glob(facade)), typeName=name)
+    assert info["FullName"] == name

@@ -1,5 +1,7 @@
 """A module seen from a scope, so that its references can be followed."""
 
+from contextlib import suppress
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from clrscope.handlers.base.lazy import lazy
@@ -23,6 +25,10 @@ _MEMBER_CLASSES: dict[int, type[Member]] = {
     TableId.Property: PropertyDef,
     TableId.Event: EventDef,
 }
+
+
+class _ForwarderCycleError(MalformedError):
+    pass
 
 
 class Assembly(Entity):
@@ -65,21 +71,21 @@ class Assembly(Entity):
 
     def exported_type(self, name: TypeName) -> TypeDef | None:
         """Defined here, or at the end of this assembly's forwarders."""
-        outermost = TypeName.top_level(name.namespace, name.path[0]).full
-        visited = [self]
-        while not (found := visited[-1].own_type(name.full)):
-            forwarder = visited[-1].module.forwarders.get(outermost)
-            target = self.scope.find(forwarder.assembly) if forwarder and forwarder.assembly else None
-            if forwarder is None or target is None:
-                return None
-            if target in visited:
-                # .NET Framework's facades and .NET's forward in opposite directions. Try the other copy of that name.
-                others = (each for each in self.scope.readable(forwarder.assembly or "") if each not in visited)
-                target = next(others, None)
-            if target is None or len(visited) > MAX_NESTING:
-                raise MalformedError(f"the forwarders of {name.full} form a cycle")
-            visited.append(target)
-        return found
+        return self._follow(name, set())
+
+    def _follow(self, name: TypeName, visited: set["Assembly"]) -> TypeDef | None:
+        if found := self.own_type(name.full):
+            return found
+        forwarder = self.module.forwarders.get(TypeName.top_level(name.namespace, name.path[0]).full)
+        if not (forwarder and forwarder.assembly and (usual := self.scope.find(forwarder.assembly))):
+            return None
+        visited.add(self)
+        # .NET Framework's facades and .NET's forward in opposite directions, so a cycle may end in another copy.
+        for target in chain([usual], self.scope.readable(forwarder.assembly)):
+            if target not in visited and len(visited) <= MAX_NESTING:
+                with suppress(_ForwarderCycleError):
+                    return target._follow(name, visited)
+        raise _ForwarderCycleError(f"the forwarders of {name.full} form a cycle")
 
     def resolve(self, target: TypeName | TypeSig) -> TypeDef | None:
         """The definition that a name or a named type refers to. None if its assembly is missing."""
