@@ -21,7 +21,7 @@ server:
     Send nextToken back as continuationToken for the next page. A rebuild is noticed by itself. The key "unresolved" names
     references that were not found; pass their files in additionalAssemblies. Errors say what to do next.
   listTtlSeconds: 3600
-  preload: [assemblies, types, members, legacy, relationships, calls]
+  preload: [types, members]
   profiles:
     full: [core, frameworks, project, metadata, decompile, config, legacy, debug, diagnose]
     core: [core, loaders]

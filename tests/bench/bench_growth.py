@@ -9,6 +9,8 @@ from statistics import median
 
 import psutil
 
+from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.metadata.opening import open_module
 from tests.bench.harness import RawServer, Row
 from tests.support.builds import copy_fixture
 from tests.support.dotnet import dotnet_root, run_dotnet, runtime_folder
@@ -32,26 +34,32 @@ _CLASS = (
 )
 
 
+def _is_managed(path):
+    try:
+        return bool(open_module(path))
+    except ToolError:
+        return False
+
+
 def _long_run():
     dice = random.Random(1)
     folders = (dotnet_root() / "shared", dotnet_root() / "sdk")
     by_name = {path.name: path for folder in folders for path in sorted(folder.rglob("*.dll"))}
-    managed = [path for name, path in by_name.items() if ".resources." not in name and b"BSJB" in path.read_bytes()]
+    managed = [path for name, path in by_name.items() if ".resources." not in name and _is_managed(path)]
     paths = dice.sample(managed, 300)
+    calls = [(path, *dice.choice(_MIXED_CALLS)) for path in paths + dice.choices(paths, k=700)]
     with RawServer() as server:
-        process, resident = psutil.Process(server.process.pid), []
-        for path in paths + dice.choices(paths, k=700):
-            tool, arguments = dice.choice(_MIXED_CALLS)
-            server.timed(tool, assemblyPath=path, **arguments)
-            resident.append(process.memory_info().rss / 2**20)
-        yield Row("Peak memory over 1,000 mixed calls on 300 assemblies", server.peak_mib(), "MiB", 600)
-        yield Row("Its second half against its first", max(resident[500:]) / max(resident[:500]), "times", 1.25)
-        yield Row(
-            "Files open afterwards",
-            len([each for each in process.open_files() if each.path.endswith((".dll", ".pdb", ".xml", ".json"))]),
-            "",
-            0,
-        )
+        peaks = []
+        for _ in range(3):
+            for path, tool, arguments in calls:
+                server.timed(tool, assemblyPath=path, **arguments)
+            peaks.append(server.peak_mib())
+        open_files = [each.path for each in psutil.Process(server.process.pid).open_files()]
+    for label, peak in zip(("once", "twice", "three times"), peaks, strict=True):
+        yield Row(f"Peak memory after 1,000 mixed calls on 300 assemblies, made {label}", peak, "MiB", 600)
+    yield Row(
+        "Files open afterwards", sum(path.endswith((".dll", ".pdb", ".xml", ".json")) for path in open_files), "", 0
+    )
 
 
 def _seconds(runs, tool, **arguments):

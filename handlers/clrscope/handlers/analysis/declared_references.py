@@ -186,7 +186,7 @@ def holder_of(search: Search, assembly: Assembly, token: int) -> Holder | None:
     if table_of(token) == TableId.GenericParam:
         token = tables[TableId.GenericParam].token("Owner", tables[TableId.GenericParam].checked(row_of(token)))
     elif table_of(token) == TableId.Param:
-        token = token_of(TableId.MethodDef, tables[TableId.MethodDef].run_owner("ParamList", row_of(token)))
+        token = token_of(TableId.MethodDef, tables[TableId.MethodDef].run_owners("ParamList", [row_of(token)])[0])
     holder: Holder
     if table_of(token) == TableId.TypeDef:
         holder = assembly.type_at(row_of(token))

@@ -144,11 +144,16 @@ class Module:
     def declaring_type_row(self, member_token: int) -> int:
         """The inverse of `member_rows`."""
         table = self.tables[table_of(member_token)]
-        row = table.checked(row_of(member_token))
-        if table.id in _MEMBER_LISTS:
-            return self.tables[TableId.TypeDef].run_owner(_MEMBER_LISTS[table.id], row)
-        members = self.tables[_MEMBER_MAPS[table.id]]
-        return self.tables[TableId.TypeDef].checked(members["Parent"][members.run_owner("List", row)])
+        return self.declaring_type_rows(table.id, [table.checked(row_of(member_token))])[0]
+
+    def declaring_type_rows(self, table: TableId, rows: Sequence[int]) -> list[int]:
+        """`declaring_type_row` for many rows of one table."""
+        if table in _MEMBER_LISTS:
+            return self.tables[TableId.TypeDef].run_owners(_MEMBER_LISTS[table], rows)
+        members = self.tables[_MEMBER_MAPS[table]]
+        return [
+            self.tables[TableId.TypeDef].checked(members["Parent"][each]) for each in members.run_owners("List", rows)
+        ]
 
     def member_parent(self, token: int) -> TypeSig:
         """The type that a MethodDef, Field or MemberRef token names a member of."""

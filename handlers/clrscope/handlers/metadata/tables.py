@@ -117,13 +117,14 @@ class Table:
         span = range(column[row] or 1, column[row + 1] if row < self.count else table.count + 1)
         return span if table.id == kind.table else [table["Target"][position] for position in span]
 
-    def run_owner(self, name: str, child: int) -> int:
-        """The inverse of `run`."""
-        kind = self._kinds[name]
+    def run_owners(self, name: str, children: Sequence[int]) -> list[int]:
+        """The inverse of `run`, for each child."""
+        kind, column = self._kinds[name], self[name]
         assert isinstance(kind, Run)
         table = self._owner[self._run_table(kind)]
-        position = child if table.id == kind.table else table.index("Target").get(child, [0])[0]
-        return self.checked(bisect_right(self[name], position, 1) - 1)
+        if table.id != kind.table:
+            children = [table.index("Target").get(child, [0])[0] for child in children]
+        return [self.checked(bisect_right(column, position, 1) - 1) for position in children]
 
 
 class Tables:

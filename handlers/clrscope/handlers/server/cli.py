@@ -10,12 +10,15 @@ from importlib.metadata import version
 from clrscope.handlers.base.settings import variable
 from clrscope.handlers.tools.support.catalogue import catalogue
 
+_OBJECTS_BETWEEN_COLLECTIONS = 5_000
+"""At the default of 700, rendering one page sets off a dozen collections."""
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="clrscope", description="An MCP server for .NET code. With no command, it serves stdio."
     )
-    parser.add_argument("-v", "--version", action="version", version=f"clrscope {version('clrscope')}")
+    parser.add_argument("-v", "--version", dest="run", action="store_const", const=_version, help="print the version")
     parser.add_argument("--profile", help="the tools listed at the start: full (default), core or debug")
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(metavar="COMMAND")
@@ -42,6 +45,11 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _version(_: argparse.Namespace) -> int:
+    print(f"clrscope {version('clrscope')}")
+    return 0
+
+
 def _serve(options: argparse.Namespace) -> int:
     gc.disable()  # Importing makes no garbage, and looking for some would cost as much as the preloading does.
     import anyio
@@ -51,6 +59,7 @@ def _serve(options: argparse.Namespace) -> int:
 
     preload_common_tools()
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
     anyio.run(serve, options.profile)
     return 0

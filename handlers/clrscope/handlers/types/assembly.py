@@ -12,19 +12,12 @@ from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_o
 from clrscope.handlers.metadata.symbols import Symbols, load_symbols
 from clrscope.handlers.metadata.typesigs import NamedType, TypeName, TypeSig
 from clrscope.handlers.types import known
-from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.definitions import MEMBER_CLASSES, TypeDef
 from clrscope.handlers.types.entity import Access, Entity
-from clrscope.handlers.types.members import EventDef, FieldDef, Member, MethodDef, PropertyDef
+from clrscope.handlers.types.members import Member, MethodDef
 
 if TYPE_CHECKING:
     from clrscope.handlers.types.scope import Scope
-
-_MEMBER_CLASSES: dict[int, type[Member]] = {
-    TableId.MethodDef: MethodDef,
-    TableId.Field: FieldDef,
-    TableId.Property: PropertyDef,
-    TableId.Event: EventDef,
-}
 
 
 class _ForwarderCycleError(MalformedError):
@@ -49,9 +42,9 @@ class Assembly(Entity):
 
     def member_at(self, token: int) -> Member:
         """For a MethodDef, Field, Property or Event token."""
-        if table_of(token) not in _MEMBER_CLASSES:
+        if table_of(token) not in MEMBER_CLASSES:
             raise MalformedError("a token that should name a member does not")
-        return _MEMBER_CLASSES[table_of(token)](self.type_at(self.module.declaring_type_row(token)), row_of(token))
+        return self.type_at(self.module.declaring_type_row(token)).member_at(table_of(token), row_of(token))
 
     def method_at(self, row: int) -> MethodDef:
         return MethodDef(self.type_at(self.module.declaring_type_row(token_of(TableId.MethodDef, row))), row)

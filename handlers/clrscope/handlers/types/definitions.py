@@ -11,7 +11,7 @@ from clrscope.handlers.types import known
 from clrscope.handlers.types.annotations import OBLIVIOUS, annotate
 from clrscope.handlers.types.entity import Access, Entity
 from clrscope.handlers.types.generics import TypeParameter, type_parameters_of
-from clrscope.handlers.types.members import EventDef, FieldDef, MethodDef, PropertyDef
+from clrscope.handlers.types.members import EventDef, FieldDef, Member, MethodDef, PropertyDef
 
 if TYPE_CHECKING:
     from clrscope.handlers.types.assembly import Assembly
@@ -25,6 +25,12 @@ class TypeKind(Enum):
     DELEGATE = "delegate"
 
 
+MEMBER_CLASSES: dict[int, type[Member]] = {
+    TableId.MethodDef: MethodDef,
+    TableId.Field: FieldDef,
+    TableId.Property: PropertyDef,
+    TableId.Event: EventDef,
+}
 _KIND_BY_BASE = {
     "System.Enum": TypeKind.ENUM,
     "System.ValueType": TypeKind.STRUCT,
@@ -166,6 +172,10 @@ class TypeDef(Entity):
             for row in table.children("Class", self.row)
         )
         return [each for each in listed if isinstance(each, NamedType)]
+
+    def member_at(self, table: int, row: int) -> Member:
+        """A row that belongs to this type."""
+        return MEMBER_CLASSES[table](self, row)
 
     @lazy
     def methods(self) -> list[MethodDef]:

@@ -1,5 +1,6 @@
 """Keeps recently used assemblies in memory, within bounds, and drops them when their files change."""
 
+import gc
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -12,7 +13,8 @@ from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.types.scope import Scope
 
-_MAX_FILE_BYTES_HELD = 128 * 2**20
+_MAX_FILE_BYTES_HELD = 96 * 2**20
+_BYTES_BETWEEN_COLLECTIONS = 32 * 2**20
 
 
 class Library:
@@ -20,6 +22,8 @@ class Library:
         self._options = services.options
         self._lock = threading.Lock()
         self._scopes: OrderedDict[tuple[Path, ...], Scope] = OrderedDict()
+        self._bytes_read = 0
+        self._has_dropped = False
         # Scopes own the modules. This only lets them share.
         self._modules: WeakValueDictionary[Path, Module] = WeakValueDictionary()
 
@@ -31,9 +35,11 @@ class Library:
         if fresh or scope is None or not scope.watch.is_current():
             scope = Scope(primary, additional, self._read if fresh else self.module)
         with self._lock:
+            self._has_dropped |= self._scopes.get(key, scope) is not scope
             self._scopes[key] = scope
             self._scopes.move_to_end(key)
             self._evict()
+        self._free_dropped_modules()
         return scope
 
     def module(self, path: Path) -> Module:
@@ -42,12 +48,19 @@ class Library:
 
     def _read(self, path: Path) -> Module:
         module = self._modules[path] = open_module(path)
+        self._bytes_read += len(module.image.data)
         return module
 
     def recent_paths(self) -> list[Path]:
         """Newest first."""
         with self._lock:
             return list(dict.fromkeys(key[0] for key in reversed(self._scopes)))
+
+    def _free_dropped_modules(self) -> None:
+        """A dropped scope is a cycle of few, large objects, which Python is slow to collect by itself."""
+        if self._bytes_read > _BYTES_BETWEEN_COLLECTIONS and self._has_dropped:
+            self._bytes_read, self._has_dropped = 0, False
+            gc.collect()
 
     def _evict(self) -> None:
         while len(self._scopes) > 1:
@@ -59,3 +72,4 @@ class Library:
             ):
                 return
             self._scopes.popitem(last=False)
+            self._has_dropped = True

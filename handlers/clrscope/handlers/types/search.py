@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from itertools import compress, count
 from typing import NamedTuple
 
 from clrscope.handlers.metadata.flags import MemberFlags
 from clrscope.handlers.metadata.module import Module
-from clrscope.handlers.metadata.schema import TableId, token_of
+from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
@@ -37,7 +38,7 @@ def search_names(
     hits: list[Hit] = []
     for kind in kinds:
         table = assembly.module.tables[TABLE_BY_KIND[kind]]
-        rows = [row for row, offset in enumerate(table["Name"]) if offset in starts]
+        rows = list(compress(count(), map(starts.__contains__, table["Name"])))
         if kind in ("method", "field") and not non_public:
             flags = table["Flags"]
             rows = [row for row in rows if flags[row] & MemberFlags.ACCESS == MemberFlags.PUBLIC]
@@ -77,10 +78,14 @@ def _types(assembly: Assembly, rows: list[int], non_public: bool) -> Iterator[Hi
 
 
 def _members(assembly: Assembly, table: TableId, rows: list[int], non_public: bool) -> Iterator[Hit]:
+    rows_by_type: dict[int, list[int]] = defaultdict(list)
+    for type_row, row in zip(assembly.module.declaring_type_rows(table, rows), rows, strict=True):
+        rows_by_type[type_row].append(row)
     by_owner: dict[TypeDef, list[Member]] = defaultdict(list)
-    for row in rows:
-        member = assembly.member_at(token_of(table, row))
-        by_owner[owner_of(member)].append(member)
+    for type_row, own_rows in rows_by_type.items():
+        if _is_searched(declaring := assembly.type_at(type_row), non_public) or declaring.is_extension_block:
+            members = [declaring.member_at(table, row) for row in own_rows]
+            by_owner[owner_of(members[0])] += members
     for owner, matches in by_owner.items():
         if not _is_searched(owner, non_public):
             continue
