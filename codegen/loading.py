@@ -40,7 +40,7 @@ def load_spec(folder: Path) -> Spec:
     prompts: dict[str, Prompt] = {}
     resources: dict[str, Resource] = {}
     areas = []
-    for place, document in sorted(documents.items(), key=lambda item: item[1].get("position", math.inf)):
+    for place, document in sorted(documents.items(), key=lambda item: _position(item[1])):
         file = PurePosixPath(place.file)
         module = file.stem if file.parent.name == "tools" else SHARED_MODULE
         for name, text in document.get("kinds", {}).items():
@@ -66,6 +66,11 @@ def load_spec(folder: Path) -> Spec:
     spec = Spec(server, kinds, errors, shapes, tuple(areas), prompts, resources)
     check_spec(spec)
     return spec
+
+
+def _position(document: Raw) -> float:
+    """Shared files come first, so that a name that is defined twice is blamed on the area."""
+    return float(document.get("position", math.inf)) if "tools" in document else -math.inf
 
 
 def _define(known: dict[str, T], name: str, item: T, place: Place) -> None:
