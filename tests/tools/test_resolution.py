@@ -138,3 +138,10 @@ def test_a_type_of_a_dependency_points_to_its_assembly(server, shop):
 def test_a_dotnet_framework_facade_does_not_loop_through_the_host_runtimes(server, facade, name):
     info = server.data("get_type_info", assemblyPath=next(sdk_folder().glob(facade)), typeName=name)
     assert info["FullName"] == name
+
+
+def test_a_type_that_the_host_runtime_only_forwards_back_is_missing_not_damaged(server):
+    path = sdk_folder() / "Sdks/Microsoft.NET.Sdk.Publish/tools/net472/System.Security.Cryptography.ProtectedData.dll"
+    listed = server.data("get_types_from_assembly", assemblyPath=path)["types"]
+    assert {each["ForwardedTo"] for each in listed} == {"System.Security"}
+    server.error("get_type_info", "DependencyResolutionFailed", assemblyPath=path, typeName="ProtectedData")

@@ -64,7 +64,15 @@ class Assembly(Entity):
 
     def exported_type(self, name: TypeName) -> TypeDef | None:
         """Defined here, or at the end of this assembly's forwarders."""
-        return self._follow(name, set())
+        visited: set[Assembly] = set()
+        try:
+            return self._follow(name, visited)
+        except _ForwarderCycleError:
+            # If a stand-in runtime closed the cycle, no file is damaged: the real definition is missing.
+            stand_ins = self.scope.framework.folders if self.scope.framework.kind == "hostRuntime" else []
+            if any(each.path.parent in stand_ins for each in visited):
+                return None
+            raise
 
     def _follow(self, name: TypeName, visited: set["Assembly"]) -> TypeDef | None:
         if found := self.own_type(name.full):
