@@ -1,7 +1,8 @@
 """Comparing a large API, and checking whole programs."""
 
-from tests.bench.harness import RawServer, Row
+from tests.bench.rows import Row
 from tests.support.dotnet import omnisharp_folder, reference_pack, sdk_folder
+from tests.support.raw_server import RawServer
 
 
 def measure(options):

@@ -11,9 +11,10 @@ from pathlib import Path
 from unittest import mock
 
 from clrscope.handlers.toolchain.netcoredbg import find_netcoredbg
-from tests.bench.harness import RawServer, Row
+from tests.bench.rows import Row
 from tests.support.builds import built_dll
 from tests.support.dap_tape import read_frame, read_runs, recorded_text, stand_in, write_frame
+from tests.support.raw_server import RawServer
 from tests.support.till import PATIENT, at
 
 _LIMIT = 1.5

@@ -4,8 +4,9 @@ import subprocess
 import sys
 from statistics import median
 
-from tests.bench.harness import CLRSCOPE, RawServer, Row
+from tests.bench.rows import Row
 from tests.support.dotnet import runtime_folder
+from tests.support.raw_server import CLRSCOPE, RawServer
 
 _FULL_LOAD = (
     "import dnfile, sys, time; t = time.perf_counter(); dnfile.dnPE(sys.argv[1]); print(time.perf_counter() - t)"

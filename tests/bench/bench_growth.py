@@ -11,9 +11,10 @@ import psutil
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.metadata.opening import open_module
-from tests.bench.harness import RawServer, Row
+from tests.bench.rows import Row
 from tests.support.builds import copy_fixture
 from tests.support.dotnet import dotnet_root, run_dotnet, runtime_folder
+from tests.support.raw_server import RawServer
 
 _MIXED_CALLS = [
     ("get_assembly_info", {"projection": "full"}),

@@ -5,8 +5,9 @@ import tempfile
 from pathlib import Path
 
 from clrscope.handlers.metadata.opening import open_module
-from tests.bench.harness import RawServer, Row
+from tests.bench.rows import Row
 from tests.support.dotnet import runtime_folder
+from tests.support.raw_server import RawServer
 
 _FOLDER_SIZE = 100
 

@@ -1,9 +1,10 @@
 """Original source, decompiling and stack traces."""
 
-from tests.bench.harness import RawServer, Row
+from tests.bench.rows import Row
 from tests.support.builds import built_dll
 from tests.support.crashes import crash
 from tests.support.dotnet import omnisharp_folder
+from tests.support.raw_server import RawServer
 
 
 def measure(_options):

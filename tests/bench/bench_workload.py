@@ -3,9 +3,10 @@
 from statistics import geometric_mean, median
 
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE
-from tests.bench.harness import CLRSCOPE, RawServer, Row
+from tests.bench.rows import Row
 from tests.support.builds import built_dll
 from tests.support.dotnet import dotnet_root, runtime_folder, sdk_folder
+from tests.support.raw_server import CLRSCOPE, RawServer
 
 _JSON, _CSHARP = "System.Text.Json.", "Microsoft.CodeAnalysis.CSharp."
 # For each assembly, pairs of: types to list, search texts, bases, referenced types, and methods.

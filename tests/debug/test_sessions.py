@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 
-from tests.bench.harness import RawServer
 from tests.support.builds import built_dll, copy_fixture
+from tests.support.raw_server import RawServer
 from tests.support.till import PATIENT, apphost_of, assert_gone, assert_stopped_at, at, ticking, values
 
 

@@ -4,8 +4,8 @@ import json
 import shutil
 import threading
 
-from tests.bench.harness import RawServer
 from tests.support.dotnet import runtime_folder
+from tests.support.raw_server import RawServer
 
 ASSEMBLIES = ["System.Text.Json", "System.Linq", "System.Private.CoreLib", "System.Net.Http", "System.Collections"]
 

@@ -7,8 +7,8 @@ import psutil
 import pytest
 
 from clrscope.handlers.metadata.schema import TableId, row_of
-from tests.bench.harness import RawServer
 from tests.robustness.crafting import Crafted
+from tests.support.raw_server import RawServer
 
 
 def cyclic_bases(file):

@@ -9,9 +9,9 @@ import mcp_types as types
 import pytest
 from mcp import MCPError
 
-from tests.bench.harness import RawServer
 from tests.support.client import connect
 from tests.support.examples import spec
+from tests.support.raw_server import RawServer
 
 TYPE, DOCS, PACKAGE = (resource.uri_template for resource in spec().resources.values())
 

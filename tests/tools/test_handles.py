@@ -4,12 +4,15 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from tests.support.client import connect
 from tests.support.golden import GOLDEN
+from tests.support.raw_server import CLRSCOPE, RawServer
 
 
 @pytest.fixture
@@ -98,3 +101,61 @@ def test_a_handle_that_cannot_be_stored_still_works_and_says_so(copies, state, o
         assert "until this server stops" in data["note"]
         server.data("get_assembly_info", assemblyHandle=data["handle"])
     assert blocker.read_text() == '{"version": 2}'
+
+
+def killed_while_writing(copies, state):
+    """The handles that a server gave out before it was killed, and whether the kill cut a write short."""
+    draft, given = state / "handles.tmp", set()
+    with RawServer() as server:
+        given.add(server.envelope("open_assembly", assemblyPath=copies[0])["data"]["handle"])
+        for path in copies * 20:
+            server.start("tools/call", {"name": "open_assembly", "arguments": {"assemblyPath": path}})
+        given.update(server.receive()["result"]["structuredContent"]["data"]["handle"] for _ in range(3))
+        any(draft.exists() for _ in range(200_000))
+        server.process.kill()
+        server.process.wait()
+    return given, draft.exists()
+
+
+def test_a_kill_during_a_write_loses_no_handle(copies, state, monkeypatch):
+    monkeypatch.setenv("CLRSCOPE_STATE_DIR", str(state))
+    given, was_writing = set(), False
+    for _ in range(25):
+        more, was_writing = killed_while_writing(copies, state)
+        given |= more
+        assert stored(state) >= given
+        if was_writing:
+            break
+    assert was_writing
+    with serving(state) as server:
+        assert {server.data("get_assembly_info", assemblyHandle=each)["name"] for each in given} == {"Shop"}
+        assert "note" not in server.data("open_assembly", assemblyPath=copies[-1])  # The lock died with its holder.
+
+
+def bound_by_permissions():
+    """The server's command. Root would write to a read-only folder, unless it gives up that right."""
+    if os.geteuid():
+        return CLRSCOPE
+    if not shutil.which("setpriv"):
+        pytest.skip("as root, this needs setpriv from util-linux")
+    return ("setpriv", "--bounding-set=-dac_override", *CLRSCOPE)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's permissions and resource limits")
+@pytest.mark.parametrize("obstacle", ["a read-only folder", "a full disk"])
+def test_a_failed_write_keeps_the_stored_handles(copies, state, monkeypatch, obstacle):
+    with serving(state) as server:
+        kept = opened(server, copies[0])
+    before = (state / "handles.json").read_bytes()
+    monkeypatch.setenv("CLRSCOPE_STATE_DIR", str(state))
+    with RawServer(bound_by_permissions()) as server:
+        if "disk" in obstacle:
+            psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (len(before), len(before)))
+        else:
+            state.chmod(0o555)
+        added = server.envelope("open_assembly", assemblyPath=copies[1])["data"]
+        assert "until this server stops" in added["note"]
+        for handle in (kept, added["handle"]):
+            assert server.envelope("get_assembly_info", assemblyHandle=handle)["data"]["name"] == "Shop"
+    state.chmod(0o755)
+    assert (state / "handles.json").read_bytes() == before

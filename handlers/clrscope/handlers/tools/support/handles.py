@@ -1,4 +1,4 @@
-"""Short names for one build of an assembly, kept in handles.json. The format is in docs/handles.md."""
+"""Short names for one build of an assembly, kept in handles.json. The format is in docs/inspection.md."""
 
 import contextlib
 import hashlib

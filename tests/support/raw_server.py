@@ -1,4 +1,4 @@
-"""A bare JSON-RPC client, so that the times are the server's and any MCP server can be measured."""
+"""A bare JSON-RPC client, for timing any MCP server and for sending what a real client would not."""
 
 import itertools
 import json
@@ -7,19 +7,10 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 import psutil
 
 CLRSCOPE = (sys.executable, "-m", "clrscope")
-
-
-class Row(NamedTuple):
-    measure: str
-    value: float
-    unit: str = ""
-    limit: float | None = None
-    """The target, which the value must not exceed."""
 
 
 class RawServer:
