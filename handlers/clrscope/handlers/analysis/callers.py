@@ -21,7 +21,7 @@ from clrscope.handlers.metadata.cross_references import (
     with_instantiations,
 )
 from clrscope.handlers.metadata.flags import MethodFlags, Semantics
-from clrscope.handlers.metadata.operands import all_operands
+from clrscope.handlers.metadata.operands import Operands
 from clrscope.handlers.metadata.typesigs import GenericParameter, NamedType, TypeName, TypeSig, without_ref
 from clrscope.handlers.types import known
 from clrscope.handlers.types.assembly import Assembly
@@ -171,7 +171,7 @@ class _Body:
 def _constraint(site: Site) -> TypeSig | None:
     """The type in a `constrained.` prefix, with which a call is made on a struct or a type parameter."""
     module = site.assembly.module
-    use = module.derived(all_operands).at(site.method_row, site.offset - _CONSTRAINED_SIZE)
+    use = Operands(module, [site.method_row]).at(site.offset - _CONSTRAINED_SIZE)
     return module.type_signature(use.token) if use and use.opcode.name == "constrained." else None
 
 

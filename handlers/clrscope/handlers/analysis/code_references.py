@@ -8,7 +8,6 @@ from clrscope.handlers.analysis.searching import Search
 from clrscope.handlers.analysis.sites import FIELD_ACCESS, Site
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import with_instantiations
-from clrscope.handlers.metadata.operands import all_operands
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_of
 from clrscope.handlers.metadata.typesigs import NamedType, substitute
 from clrscope.handlers.types.csharp.type_text import full_name
@@ -27,11 +26,9 @@ _TYPE_USES = {
 
 def code_references(search: Search, mentions: Mentions) -> list[Reference]:
     """One for each member, kind and target, in the order of the instructions."""
-    candidates = _candidates(mentions)
-    used = mentions.module.derived(all_operands).tokens.intersection(candidates) if candidates else ()
     verdicts: dict[tuple[int, int], tuple[str, str] | None] = {}
     found: dict[tuple[Member, str, str], Reference] = {}
-    for author, sites in sites_by_author(search, mentions.assembly, used):
+    for author, sites in sites_by_author(search, mentions.assembly, _candidates(mentions)):
         try:
             holder = search.as_declared(author)
             for site in sites:

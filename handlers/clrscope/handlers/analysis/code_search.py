@@ -4,10 +4,13 @@ from collections.abc import Collection, Iterator
 
 from clrscope.handlers.analysis.made_names import is_moved_name, is_scaffolding
 from clrscope.handlers.analysis.searching import Search, is_user_type
-from clrscope.handlers.analysis.sites import Site, unreadable_bodies
+from clrscope.handlers.analysis.sites import Site, unreadable_among
 from clrscope.handlers.analysis.user_code import is_boilerplate, is_moved_code, named_authors, user_method
+from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.blobs import MalformedError
-from clrscope.handlers.metadata.operands import all_operands
+from clrscope.handlers.metadata.flags import TypeFlags
+from clrscope.handlers.metadata.module import Module
+from clrscope.handlers.metadata.operands import Operands, all_operands
 from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.metadata.typesigs import NamedType
 from clrscope.handlers.types.assembly import Assembly
@@ -22,7 +25,39 @@ def sites_by_author(
     """For each body that uses a token, the user's method and the sites. Call `search.admit` on those that count."""
     if not tokens:
         return
-    for row, uses in assembly.module.derived(all_operands).find_by_method(tokens):
+    index = all_operands if search.non_public else _exposed_operands
+    yield from _sites_among(search, assembly, assembly.module.derived(index), tokens)
+    if not search.non_public and not search.has_hidden:
+        # Nothing here can be shown, but the reply says whether something was left out.
+        yield from _sites_among(search, assembly, assembly.module.derived(_internal_operands), tokens)
+
+
+def _exposed_operands(module: Module) -> Operands:
+    return Operands(module, sorted(_method_rows(module, is_internal=False)))
+
+
+def _internal_operands(module: Module) -> Operands:
+    return Operands(module, sorted(_method_rows(module, is_internal=True)))
+
+
+def _method_rows(module: Module, *, is_internal: bool) -> Iterator[int]:
+    """Internal ones lie within a top-level type that is not public, so they hold no code of a public method."""
+    types = module.tables[TableId.TypeDef]
+    may_move_anywhere = b"@" in module.heaps.strings  # As F# does with closures.
+    for row in types.rows:
+        outermost = row
+        for _ in range(MAX_NESTING):
+            if not (outer := module.enclosing_type(outermost)):
+                break
+            outermost = outer
+        if is_internal == (not may_move_anywhere and not types["Flags"][outermost] & TypeFlags.VISIBILITY):
+            yield from module.member_rows(TableId.MethodDef, row)
+
+
+def _sites_among(
+    search: Search, assembly: Assembly, operands: Operands, tokens: Collection[int]
+) -> Iterator[tuple[MethodDef, list[Site]]]:
+    for row, uses in operands.find_by_method(tokens):
         search.monitor.check()
         try:
             method = assembly.method_at(row)
@@ -33,7 +68,7 @@ def sites_by_author(
                 yield author, [Site(assembly, *use) for use in uses]
         except MalformedError as error:
             search.note_damage(assembly, error, token_of(TableId.MethodDef, row))
-    search.unreadable += unreadable_bodies(assembly)
+    search.unreadable += unreadable_among(assembly, operands)
 
 
 def _is_surely_hidden(search: Search, method: MethodDef) -> bool:

@@ -11,6 +11,7 @@ from clrscope.handlers.analysis.type_patterns import TypePattern
 from clrscope.handlers.metadata.attributes import Argument, attribute_at
 from clrscope.handlers.metadata.blob_search import BlobSearch
 from clrscope.handlers.metadata.blobs import MalformedError
+from clrscope.handlers.metadata.flags import MemberFlags
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_of
 from clrscope.handlers.metadata.typesigs import TypeSig, without_ref
 from clrscope.handlers.types.assembly import Assembly
@@ -97,7 +98,12 @@ def _in_members(
     rows: Iterable[int],
     kinds_of: Callable[[Member], Iterable[str]],
 ) -> Iterator[Reference]:
+    flags = assembly.module.tables[table]["Flags"]
+    has_access_flags = table in (TableId.MethodDef, TableId.Field)
     for row in rows:
+        is_hidden = has_access_flags and flags[row] & MemberFlags.ACCESS != MemberFlags.PUBLIC
+        if is_hidden and search.has_hidden:
+            continue  # As `can_skip` would say, but with no view made.
         search.monitor.check()
         try:
             member = assembly.member_at(token_of(table, row))
@@ -186,7 +192,7 @@ def holder_of(search: Search, assembly: Assembly, token: int) -> Holder | None:
     if table_of(token) == TableId.GenericParam:
         token = tables[TableId.GenericParam].token("Owner", tables[TableId.GenericParam].checked(row_of(token)))
     elif table_of(token) == TableId.Param:
-        token = token_of(TableId.MethodDef, tables[TableId.MethodDef].run_owners("ParamList", [row_of(token)])[0])
+        token = token_of(TableId.MethodDef, tables[TableId.MethodDef].run_owner("ParamList", row_of(token)))
     holder: Holder
     if table_of(token) == TableId.TypeDef:
         holder = assembly.type_at(row_of(token))

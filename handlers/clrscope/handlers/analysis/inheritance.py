@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 
+from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import direct_subtypes
 from clrscope.handlers.metadata.flags import MethodFlags
 from clrscope.handlers.metadata.schema import TableId, table_of, token_of
@@ -18,10 +19,11 @@ from clrscope.handlers.types.references import Guard, MemberReference, is_same_s
 def subtypes_of(assembly: Assembly, is_wanted: Callable[[TypeName], bool], guard: Guard = nullcontext) -> list[TypeDef]:
     """The assembly's types with a wanted base or interface, however far up and in whichever assembly."""
     below = assembly.module.derived(direct_subtypes)
-    pending = []
-    for token in below:
+    tokens_by_name, damaged = assembly.derived(_listed_supertypes)
+    for token in damaged:
         with guard():
-            pending += [token] if _leads_to(assembly, token, is_wanted) else []
+            list(_names_from(assembly, token))  # Raises again, for this search to report.
+    pending = [token for name, tokens in tokens_by_name.items() if is_wanted(name) for token in tokens]
     rows: set[int] = set()
     while pending:
         reached = set(below.get(pending.pop(), ())) - rows
@@ -30,12 +32,24 @@ def subtypes_of(assembly: Assembly, is_wanted: Callable[[TypeName], bool], guard
     return [assembly.type_at(row) for row in sorted(rows)]
 
 
-def _leads_to(assembly: Assembly, token: int, is_wanted: Callable[[TypeName], bool]) -> bool:
-    name = assembly.module.type_name(token)
-    if is_wanted(name):
-        return True
-    outside = assembly.resolve(name) if table_of(token) == TableId.TypeRef else None
-    return outside is not None and any(is_wanted(each.type.name) for each in supertypes(outside))
+def _listed_supertypes(assembly: Assembly) -> tuple[dict[TypeName, list[int]], list[int]]:
+    """The tokens in base lists, by each name that they stand for, and those that cannot be followed."""
+    tokens_by_name: dict[TypeName, list[int]] = {}
+    damaged = []
+    for token in assembly.module.derived(direct_subtypes):
+        try:
+            for name in _names_from(assembly, token):
+                tokens_by_name.setdefault(name, []).append(token)
+        except MalformedError:
+            damaged.append(token)
+    return tokens_by_name, damaged
+
+
+def _names_from(assembly: Assembly, token: int) -> Iterator[TypeName]:
+    """The type's own name and, if it lies in another assembly, those of all that is above it."""
+    yield (name := assembly.module.type_name(token))
+    if table_of(token) == TableId.TypeRef and (outside := assembly.resolve(name)):
+        yield from (each.type.name for each in supertypes(outside))
 
 
 def implementations_of(assembly: Assembly, method: MethodDef) -> list[MethodDef]:

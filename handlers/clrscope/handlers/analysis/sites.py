@@ -78,16 +78,16 @@ def sites_of_members(assembly: Assembly, members: Iterable[MethodDef | FieldDef]
 def sites_in(method: MethodDef, unreadable: list[Unreadable]) -> list[Site]:
     """Every token in the method's source: its state machine, lambdas and local functions are included."""
     operands = Operands(method.module, [part.row for part in parts_of(method)])
-    unreadable += _described(method.assembly, operands)
+    unreadable += unreadable_among(method.assembly, operands)
     return _sites(method.assembly, operands)
 
 
 def unreadable_bodies(assembly: Assembly) -> list[Unreadable]:
     """The bodies that a search of this assembly has to leave out. This reads them all, if no search has yet."""
-    return _described(assembly, assembly.module.derived(all_operands))
+    return unreadable_among(assembly, assembly.module.derived(all_operands))
 
 
-def _described(assembly: Assembly, operands: Operands) -> list[Unreadable]:
+def unreadable_among(assembly: Assembly, operands: Operands) -> list[Unreadable]:
     return [unreadable_body(assembly, row, problem) for row, problem in operands.unreadable.items()]
 
 

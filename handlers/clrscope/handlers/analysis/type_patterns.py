@@ -106,6 +106,7 @@ class TypePattern:
         ]
         self.query: TypeQuery = self._parts[0].query if array else TypeQuery.parse(text, case_sensitive=case_sensitive)
         """The name to look for. For an array, that of its elements."""
+        self._hint = self.query.simple_name.lower()
         self._verdicts: dict[TypeName, bool] = {}
 
     @lazy
@@ -134,6 +135,8 @@ class TypePattern:
 
     def matches_name(self, name: TypeName) -> bool:
         """`Task` also matches ``Task`1``, but the full name `System.Threading.Tasks.Task` is that one type."""
+        if self._hint not in name.full.lower() and name.full != self.query.text:
+            return False
         if name not in self._verdicts:
             rank = self.query.rank(name)
             leaves_only_arity_out = rank is not None and rank[1:] == (False, False, True)

@@ -29,7 +29,15 @@ def stamp_of(path: Path) -> Stamp | None:
     try:
         return _stamp(path.stat())
     except (OSError, ValueError):
-        return _stamp(path.parent.stat()) if is_file(path.parent) else None
+        return _bundle_stamp(path.parent)
+
+
+def _bundle_stamp(path: Path) -> Stamp | None:
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return _stamp(status) if stat.S_ISREG(status.st_mode) else None
 
 
 def is_file(path: Path) -> bool:

@@ -1,7 +1,7 @@
-"""A cached property without a lock."""
+"""Values that are computed once, without a lock."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 T = TypeVar("T")
 
@@ -22,3 +22,16 @@ class lazy(Generic[T]):  # noqa: N801 - a decorator, named like `property`
             return self  # type: ignore[return-value]
         value: T = instance.__dict__.setdefault(self._name, self._compute(instance))
         return value
+
+
+class Deriving:
+    """Lets higher layers keep their indexes on an object that knows nothing of them."""
+
+    @lazy
+    def _derived(self) -> dict[object, Any]:
+        return {}
+
+    def derived(self, build: Callable[[Self], T]) -> T:
+        """`build(self)`, kept as long as this object. It may rest on nothing that can change sooner."""
+        value: T | None = self._derived.get(build)
+        return self._derived.setdefault(build, build(self)) if value is None else value

@@ -5,17 +5,27 @@ import math
 import re
 from typing import Any
 
+import pydantic_core
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return _quick_json(value) or json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _quick_json(value: Any) -> str | None:
+    """Several times quicker than `json`. None for a lone surrogate."""
+    try:
+        return pydantic_core.to_json(value, inf_nan_mode="constants").decode()
+    except pydantic_core.PydanticSerializationError:
+        return None
 
 
 def encodable(value: Any) -> tuple[Any, str]:
     """The value and its JSON. A lone surrogate becomes the text `\\ud800`, and NaN or an infinity its name."""
-    text = to_json(value)
-    if _SURROGATE.search(text) or "NaN" in text or "Infinity" in text:
+    text = _quick_json(value)
+    if text is None or "NaN" in text or "Infinity" in text:
         value = _escaped(value)
         text = to_json(value)
     return value, text

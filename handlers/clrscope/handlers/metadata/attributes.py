@@ -1,6 +1,6 @@
 """Custom attributes and their argument blobs (ECMA-335 II.23.3)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from clrscope.handlers.base.limits import MAX_NESTING
@@ -51,12 +51,21 @@ class CustomAttribute(NamedTuple):
     def arguments(self, resolve_enum: EnumResolver = lambda _: None) -> Arguments:
         return _decode(self, resolve_enum, {})
 
-    def values(self) -> list[ArgumentValue]:
+    def values(self) -> Sequence[ArgumentValue]:
         """The constructor's arguments, without their types."""
-        return [argument.value for argument in self.arguments().fixed]
+        table, known = self.module.tables[TableId.CustomAttribute], self.module.derived(_values_by_cells)
+        cells = table["Constructor"][self.row], table["Value"][self.row]
+        if cells not in known:
+            known[cells] = [argument.value for argument in self.arguments().fixed]
+        return known[cells]
 
     def first(self) -> ArgumentValue:
         return next(iter(self.values()), None)
+
+
+def _values_by_cells(_: Module) -> dict[tuple[int, int], Sequence[ArgumentValue]]:
+    """Thousands of nullability attributes share a few blobs."""
+    return {}
 
 
 def _types_by_constructor(_: Module) -> dict[int, NamedType]:
@@ -64,8 +73,8 @@ def _types_by_constructor(_: Module) -> dict[int, NamedType]:
 
 
 def attributes_of(module: Module, owner: int) -> list[CustomAttribute]:
-    table = module.tables[TableId.CustomAttribute]
-    return [attribute_at(module, row) for row in table.children("Parent", owner)]
+    rows = module.tables[TableId.CustomAttribute].children("Parent", owner)
+    return [attribute_at(module, row) for row in rows] if rows else []
 
 
 def attribute_at(module: Module, row: int) -> CustomAttribute:

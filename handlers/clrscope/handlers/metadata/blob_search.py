@@ -1,8 +1,7 @@
 """Finds the rows whose blobs may mention a type, by searching the heap's bytes. Decoding then settles it."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of
@@ -27,12 +26,23 @@ def _sorted_cells(_: Module) -> dict[tuple[TableId, str], list[int]]:
     return {}
 
 
+def _lower_case_blobs(module: Module) -> bytes:
+    return module.heaps.blobs.lower()
+
+
+def _positions(heap: bytes, needle: bytes) -> Iterator[int]:
+    position = heap.find(needle)
+    while position >= 0:
+        yield position
+        position = heap.find(needle, position + 1)
+
+
 class BlobSearch:
     def __init__(self, module: Module, needles: Iterable[bytes], *, ignore_case: bool = False) -> None:
         self._module = module
-        heap = module.heaps.blobs.lower() if ignore_case else module.heaps.blobs
-        found = (re.finditer(re.escape(needle.lower() if ignore_case else needle), heap) for needle in set(needles))
-        self._positions = sorted(match.start() for matches in found for match in matches)
+        heap = module.derived(_lower_case_blobs) if ignore_case else module.heaps.blobs
+        needles = {needle.lower() if ignore_case else needle for needle in needles}
+        self._positions = sorted(position for needle in needles for position in _positions(heap, needle))
 
     def rows(self, table_id: TableId, column: str = "Signature") -> list[int]:
         """In order. Every row whose blob holds a needle is among them."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from uuid import UUID
 
-from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError, decode_utf8, decode_utf16
 
 
@@ -13,12 +12,14 @@ class Heaps:
         self.blobs = streams.get("#Blob", b"\0")
         self.guids = streams.get("#GUID", b"")
         self.user_strings = streams.get("#US", b"\0")
+        # Offsets into the bytes hold for the text only if all of it is ASCII.
+        self._text = self.strings.decode("ascii") if self.strings.isascii() else None
 
     def string(self, index: int) -> str:
         end = self.strings.find(0, index)
         if end < 0:
             raise MalformedError("a name lies outside the string heap")
-        return decode_utf8(self.strings[index:end])
+        return self._text[index:end] if self._text else decode_utf8(self.strings[index:end])
 
     def strings_at(self, indexes: Iterable[int]) -> list[str]:
         """Several times quicker than `string` for a whole column."""
@@ -30,12 +31,9 @@ class Heaps:
         except ValueError:
             raise MalformedError("a name lies outside the string heap") from None
 
-    @lazy
-    def _text(self) -> str | None:
-        """Offsets into the bytes hold for the text only if all of it is ASCII."""
-        return self.strings.decode("ascii") if self.strings.isascii() else None
-
     def blob(self, index: int) -> bytes:
+        if index < len(self.blobs) and (size := self.blobs[index]) < 0x80 and index + size < len(self.blobs):
+            return self.blobs[index + 1 : index + 1 + size]  # Nearly all are this short.
         reader = BlobReader(self.blobs, index)
         return reader.take(reader.unsigned())
 

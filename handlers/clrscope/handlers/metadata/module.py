@@ -1,12 +1,11 @@
 """One managed file: its tables, and the names and indexes that need no other file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar, cast
 from uuid import UUID
 
 from clrscope.handlers.base.files import Stamp
-from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.base.lazy import Deriving, lazy
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.heaps import Heaps
@@ -17,14 +16,12 @@ from clrscope.handlers.metadata.signatures import Signatures
 from clrscope.handlers.metadata.tables import Tables
 from clrscope.handlers.metadata.typesigs import NamedType, TypeName, TypeSig
 
-T = TypeVar("T")
-
 _SCOPE_COLUMNS = {TableId.TypeRef: "Scope", TableId.ExportedType: "Implementation"}
 _MEMBER_LISTS = {TableId.MethodDef: "MethodList", TableId.Field: "FieldList"}
 _MEMBER_MAPS = {TableId.Property: TableId.PropertyMap, TableId.Event: TableId.EventMap}
 
 
-class Module:
+class Module(Deriving):
     def __init__(self, path: Path, stamp: Stamp, image: Image) -> None:
         self.path = path
         self.stamp = stamp
@@ -34,18 +31,11 @@ class Module:
         self.signatures = Signatures(self.heaps, self.type_name)
         self.identity = self._read_identity()
         self._type_names: dict[int, TypeName] = {}
-        self._derived: dict[object, Any] = {}
 
     def _read_identity(self) -> AssemblyIdentity:
         if self.tables.count(TableId.Assembly):
             return read_identity(self.tables[TableId.Assembly], 1, self.heaps)
         return AssemblyIdentity(self.name(token_of(TableId.Module, 1)), (0, 0, 0, 0))
-
-    def derived(self, build: Callable[["Module"], T]) -> T:
-        """`build(self)`, kept as long as the module. For indexes that rest on this file alone."""
-        if build not in self._derived:
-            self._derived[build] = build(self)
-        return cast(T, self._derived[build])
 
     @lazy
     def mvid(self) -> UUID:
@@ -144,16 +134,11 @@ class Module:
     def declaring_type_row(self, member_token: int) -> int:
         """The inverse of `member_rows`."""
         table = self.tables[table_of(member_token)]
-        return self.declaring_type_rows(table.id, [table.checked(row_of(member_token))])[0]
-
-    def declaring_type_rows(self, table: TableId, rows: Sequence[int]) -> list[int]:
-        """`declaring_type_row` for many rows of one table."""
-        if table in _MEMBER_LISTS:
-            return self.tables[TableId.TypeDef].run_owners(_MEMBER_LISTS[table], rows)
-        members = self.tables[_MEMBER_MAPS[table]]
-        return [
-            self.tables[TableId.TypeDef].checked(members["Parent"][each]) for each in members.run_owners("List", rows)
-        ]
+        row, types = table.checked(row_of(member_token)), self.tables[TableId.TypeDef]
+        if table.id in _MEMBER_LISTS:
+            return types.run_owner(_MEMBER_LISTS[table.id], row)
+        members = self.tables[_MEMBER_MAPS[table.id]]
+        return types.checked(members["Parent"][members.run_owner("List", row)])
 
     def member_parent(self, token: int) -> TypeSig:
         """The type that a MethodDef, Field or MemberRef token names a member of."""

@@ -158,11 +158,9 @@ class Operands:
     def __iter__(self) -> Iterator[TokenUse]:
         return (self._use(index) for index, token in enumerate(self._tokens) if token in self.tokens)
 
-    def at(self, method_row: int, offset: int) -> TokenUse | None:
-        """The instruction at an offset, if one with a token starts there."""
-        position = self._rows.index(method_row)
-        indexes = range(self._ends[position - 1] if position else 0, self._ends[position])
-        return next((self._use(index) for index in indexes if self._places[index] >> 8 == offset), None)
+    def at(self, offset: int) -> TokenUse | None:
+        """For a single method: the instruction at an offset, if one with a token starts there."""
+        return next((self._use(index) for index, place in enumerate(self._places) if place >> 8 == offset), None)
 
     def find(self, tokens: Collection[int]) -> list[TokenUse]:
         """In the order of the methods, then of their instructions. Catch clauses come last in a method."""

@@ -9,17 +9,21 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import NoReturn
 
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError
-from clrscope.handlers.metadata.schema import COLUMNS, Coded, Column, Run, TableId, row_of, table_of
+from clrscope.handlers.metadata.schema import COLUMNS, Coded, Column, Run, TableId
 
 _WIDE_HEAP_FLAGS = {"string": 0x01, "guid": 0x02, "blob": 0x04}
 _EXTRA_DATA_FLAG = 0x40
 _MAX_ROWS = 0xFFFFFF
 
 
-class Table:
-    """`table["Name"][row]` is a raw cell. Rows count from 1; cell 0 of every column is 0."""
+class Table(dict[str, "array[int]"]):
+    """`table["Name"][row]` is a raw cell. Rows count from 1; cell 0 of every column is 0.
+
+    It is a dict of the columns read so far, so that the hottest look-up of all runs no Python code.
+    """
 
     def __init__(self, owner: "Tables", table_id: TableId, offset: int, is_sorted: bool) -> None:
         self.id = table_id
@@ -33,14 +37,10 @@ class Table:
         self._tag_bits = {name: kind.bits for name, kind in self._kinds.items() if isinstance(kind, Coded)}
         self._row_size = sum(self._widths.values())
         self.end = offset + self._row_size * self.count
-        self._columns: dict[str, array[int]] = {}
         self._indexes: dict[str, dict[int, list[int]]] = {}
 
-    def __getitem__(self, name: str) -> "array[int]":
-        column = self._columns.get(name)
-        if column is None:
-            column = self._columns[name] = self._read(name)
-        return column
+    def __missing__(self, name: str) -> "array[int]":
+        return self.setdefault(name, self._read(name))
 
     def layout(self, name: str) -> tuple[int, int, int]:
         """Where a column's first cell is in the stream, its width, and the distance to the next."""
@@ -86,7 +86,7 @@ class Table:
         """The raw cell that stands for `token` in a coded column."""
         kind = self._kinds[name]
         assert isinstance(kind, Coded)
-        return row_of(token) << self._tag_bits[name] | kind.tables.index(table_of(token))
+        return (token & _MAX_ROWS) << self._tag_bits[name] | kind.tables.index(token >> 24)
 
     def children(self, name: str, owner: int) -> Sequence[int]:
         """The rows that belong to `owner`, by the table's key column. It is a token if the column is coded."""
@@ -95,7 +95,7 @@ class Table:
             return self.index(name).get(cell, ())
         column = self[name]
         first = bisect_left(column, cell, 1)
-        return range(first, bisect_right(column, cell, first))
+        return range(first, bisect_right(column, cell, first)) if first <= self.count and column[first] == cell else ()
 
     def index(self, name: str) -> Mapping[int, list[int]]:
         """Rows by the raw cell of any column."""
@@ -117,17 +117,18 @@ class Table:
         span = range(column[row] or 1, column[row + 1] if row < self.count else table.count + 1)
         return span if table.id == kind.table else [table["Target"][position] for position in span]
 
-    def run_owners(self, name: str, children: Sequence[int]) -> list[int]:
-        """The inverse of `run`, for each child."""
-        kind, column = self._kinds[name], self[name]
+    def run_owner(self, name: str, child: int) -> int:
+        """The inverse of `run`."""
+        kind = self._kinds[name]
         assert isinstance(kind, Run)
-        table = self._owner[self._run_table(kind)]
-        if table.id != kind.table:
-            children = [table.index("Target").get(child, [0])[0] for child in children]
-        return [self.checked(bisect_right(column, position, 1) - 1) for position in children]
+        if kind.pointers and (pointers := self._owner[kind.pointers]).count:
+            child = pointers.index("Target").get(child, [0])[0]
+        return self.checked(bisect_right(self[name], child, 1) - 1)
 
 
-class Tables:
+class Tables(dict[int, Table]):
+    """Every table by its id, the empty ones included."""
+
     def __init__(self, streams: Mapping[str, bytes], outside_counts: Mapping[int, int] | None = None) -> None:
         """`outside_counts` holds the sizes of the assembly's tables when this is a PDB."""
         self.data = streams.get("#~") or streams.get("#-") or b""
@@ -138,19 +139,15 @@ class Tables:
         self.stored_counts = read_row_counts(reader, present)
         self._counts = {**(outside_counts or {}), **self.stored_counts}
         offset = reader.position + (4 if self._heap_flags & _EXTRA_DATA_FLAG else 0)
-        self._tables: dict[int, Table] = {}
         for table_id in TableId:
             is_sorted = bool(sorted_mask >> table_id & 1) and table_id not in _NEVER_SORTED
-            self._tables[table_id] = Table(self, table_id, offset, is_sorted)
-            offset = self._tables[table_id].end
-        if offset > len(self.data) or not self.stored_counts.keys() <= self._tables.keys():
+            self[table_id] = Table(self, table_id, offset, is_sorted)
+            offset = self[table_id].end
+        if offset > len(self.data) or not self.stored_counts.keys() <= self.keys():
             raise MalformedError("the tables do not fit their stream")
 
-    def __getitem__(self, table_id: int) -> Table:
-        try:
-            return self._tables[table_id]
-        except KeyError:
-            raise MalformedError(f"a token names the unknown table {table_id:#x}") from None
+    def __missing__(self, table_id: int) -> NoReturn:
+        raise MalformedError(f"a token names the unknown table {table_id:#x}")
 
     def count(self, table_id: int) -> int:
         return self._counts.get(table_id, 0)

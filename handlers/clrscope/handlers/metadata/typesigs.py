@@ -2,10 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar, dataclass_transform
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def _value(cls: type[T]) -> type[T]:
+    """A dataclass that mypy holds frozen. One that is frozen at run time takes three times as long to make."""
+    return dataclass(slots=True, unsafe_hash=True)(cls)
+
+
+@_value
 class TypeName:
     full: str
     """As reflection spells a definition: ``Ns.Outer`1+Inner``."""
@@ -44,7 +52,7 @@ class Traits(NamedTuple):
 PLAIN = Traits()
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class NamedType:
     name: TypeName
     arguments: tuple["TypeSig", ...] = ()
@@ -53,7 +61,7 @@ class NamedType:
     traits: Traits = field(default=PLAIN, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class GenericParameter:
     index: int
     of_method: bool
@@ -62,7 +70,7 @@ class GenericParameter:
     traits: Traits = field(default=PLAIN, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class ArrayType:
     element: "TypeSig"
     rank: int = 0
@@ -70,19 +78,19 @@ class ArrayType:
     traits: Traits = field(default=PLAIN, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class PointerType:
     element: "TypeSig"
     traits: Traits = field(default=PLAIN, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class ByRefType:
     element: "TypeSig"
     traits: Traits = field(default=PLAIN, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class MethodSignature:
     return_type: "TypeSig"
     parameters: tuple["TypeSig", ...]
@@ -91,7 +99,7 @@ class MethodSignature:
     convention: int = 0
 
 
-@dataclass(frozen=True, slots=True)
+@_value
 class FunctionPointerType:
     signature: MethodSignature
     traits: Traits = field(default=PLAIN, compare=False)

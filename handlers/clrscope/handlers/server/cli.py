@@ -10,8 +10,8 @@ from importlib.metadata import version
 from clrscope.handlers.base.settings import variable
 from clrscope.handlers.tools.support.catalogue import catalogue
 
-_OBJECTS_BETWEEN_COLLECTIONS = 5_000
-"""At the default of 700, rendering one page sets off a dozen collections."""
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""At the default of 700, rendering one page sets off a dozen collections. `Library` frees what is large."""
 
 
 def _parser() -> argparse.ArgumentParser:

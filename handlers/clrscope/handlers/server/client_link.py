@@ -23,6 +23,8 @@ class InputNeededError(Exception):
 
 
 def monitor_for(context: Context) -> Monitor:
+    if (context.meta or {}).get("progress_token") is None:
+        return Monitor()
     loop = asyncio.get_running_loop()
 
     def report(done: float, total: float | None, message: str | None) -> None:

@@ -1,7 +1,7 @@
 """The MCP face of the dispatcher."""
 
 from importlib.metadata import version
-from typing import Any
+from typing import Any, cast
 
 import anyio
 import mcp_types as types
@@ -129,12 +129,12 @@ def _describe(tool: ToolSpec) -> types.Tool:
 
 
 def _tool_result(reply: Reply, *, with_links: bool) -> types.CallToolResult:
-    content: list[types.ContentBlock] = [types.TextContent(text=reply.text)]
-    if reply.is_error:
-        return types.CallToolResult(content=content, is_error=True)
-    if with_links:
-        content += (resources.type_link(assembly, name) for assembly, name in reply.links)
-    return types.CallToolResult(content=content, structured_content=reply.envelope)
+    content = [{"type": "text", "text": reply.text}, *resources.type_links(reply.links if with_links else ())]
+    result: dict[str, Any] = {"resultType": "complete", "content": content, "isError": reply.is_error}
+    if not reply.is_error:
+        result["structuredContent"] = reply.envelope
+    # `mcp` checks the wire form anyway, and going there through its models would cost a millisecond a page.
+    return cast(types.CallToolResult, result)
 
 
 def _variables_of(reference: types.PromptReference | types.ResourceTemplateReference) -> dict[str, Variable]:

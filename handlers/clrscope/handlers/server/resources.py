@@ -1,6 +1,9 @@
 """Resource templates. Reading one is a tool call under another name."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -38,8 +41,11 @@ def call_for(uri: str) -> tuple[ToolSpec, dict[str, Any]]:
     raise MCPError(types.INVALID_PARAMS, f"The URI fits none of the templates: {templates}", {"uri": uri})
 
 
-def type_link(assembly: Path, name: str) -> types.ResourceLink:
-    name = escape_surrogates(name)
-    path = quote(str(assembly), safe="", errors="surrogateescape")
-    uri = catalogue().resources["type"].uri_template.format(path=path, fullName=quote(name, safe=""))
-    return types.ResourceLink(uri=uri, name=name, mime_type=MIME_TYPE)
+def type_links(named: Sequence[tuple[Path, str]]) -> Iterator[dict[str, str]]:
+    """`resource_link` blocks, as on the wire, for pairs of an assembly and a metadata name."""
+    template = catalogue().resources["type"].uri_template
+    for assembly, links in groupby(named, itemgetter(0)):
+        path = quote(str(assembly), safe="", errors="surrogateescape")
+        for name in (escape_surrogates(raw) for _, raw in links):
+            uri = template.format(path=path, fullName=quote(name, safe=""))
+            yield {"type": "resource_link", "uri": uri, "name": name, "mimeType": MIME_TYPE}

@@ -10,8 +10,9 @@ from clrscope.handlers.types.csharp.declarations import explicit_interface
 from clrscope.handlers.types.csharp.operators import CONVERSIONS, operator_name
 from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.extension_blocks import block_of, owner_of
-from clrscope.handlers.types.member_lookup import TOP_LEVEL_STATEMENTS, loose_spelling
+from clrscope.handlers.types.member_lookup import loose_spelling
 from clrscope.handlers.types.members import EventDef, Member, MethodDef, PropertyDef, parameters_of
+from clrscope.handlers.types.surface import TOP_LEVEL_STATEMENTS
 
 _FILE_LOCAL = re.compile(r"<[^<>]*>F[0-9A-F]{64}__")
 

@@ -12,7 +12,7 @@ from tree_sitter import Language, Node, Parser
 
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.source.preprocessor import possible_code
-from clrscope.handlers.types.member_lookup import TOP_LEVEL_STATEMENTS
+from clrscope.handlers.types.surface import TOP_LEVEL_STATEMENTS
 
 Kind = Literal["method", "property", "field", "event"]
 

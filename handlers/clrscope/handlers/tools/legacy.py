@@ -11,7 +11,7 @@ from clrscope.handlers.tools.support import member_shapes as shapes
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.member_selection import select_members
 from clrscope.handlers.tools.support.paging import Page, paginate
-from clrscope.handlers.tools.support.targets import type_of
+from clrscope.handlers.tools.support.targets import bare_type_of, type_of
 from clrscope.handlers.tools.support.type_shapes import name_of, type_traits
 from clrscope.handlers.types.csharp.clauses import default_text
 from clrscope.handlers.types.csharp.type_text import full_name
@@ -24,8 +24,8 @@ Item = TypeVar("Item", bound=Model)
 def _page_of_kind(
     request: MemberFilterArguments, call: Call, kind: MemberKind, render: Callable[[Any, TypeDef], Item]
 ) -> tuple[MemberPage, Page[Item]]:
-    definition = type_of(request, call)
-    members, note = select_members(definition, request, [kind])
+    definition = bare_type_of(request, call)
+    members, note = select_members(definition, request, call, [kind])
     page = paginate(call, members, lambda member: render(member, definition))
     path = str(definition.assembly.path)
     return MemberPage(type_name=name_of(definition), assembly_path=path, note=note, **page.counted()), page
@@ -67,8 +67,8 @@ def _only(kind: type[Item], items: Iterable[Model]) -> list[Item]:
 
 
 def get_all_type_members(request: models.GetAllTypeMembersRequest, call: Call) -> models.GetAllTypeMembersResult:
-    definition = type_of(request, call)
-    members, note = select_members(definition, request, list(MemberKind))
+    definition = bare_type_of(request, call)
+    members, note = select_members(definition, request, call, list(MemberKind))
     page = paginate(call, members, lambda member: _brief(member, definition))
     counts = Counter(member.kind for member in members)
     return models.GetAllTypeMembersResult(
@@ -121,7 +121,7 @@ def analyze_type(request: models.AnalyzeTypeRequest, call: Call) -> models.Analy
         MemberKind.FIELD: request.include_fields,
     }
     by_kind = {
-        kind: select_members(definition, VisibilityArguments(), [kind]).members if on else []
+        kind: select_members(definition, VisibilityArguments(), call, [kind]).members if on else []
         for kind, on in wanted.items()
     }
     page = paginate(call, [member for members in by_kind.values() for member in members], _reflected)

@@ -28,9 +28,10 @@ from clrscope.handlers.tools.support.member_selection import select_members
 from clrscope.handlers.tools.support.missing_members import with_whereabouts
 from clrscope.handlers.tools.support.notes import forwarded_note, joined, no_types_note
 from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.targets import assembly_of, type_of
+from clrscope.handlers.tools.support.targets import assembly_of, bare_type_of, type_of
 from clrscope.handlers.tools.support.type_shapes import name_of
 from clrscope.handlers.types.applied_attributes import applied_attributes
+from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.attribute_text import attribute_text
 from clrscope.handlers.types.csharp.clauses import default_text
 from clrscope.handlers.types.csharp.declarations import long_signature, short_signature, type_keywords
@@ -48,8 +49,8 @@ _Item = MemberSummary | ConstructorItem | PropertyItem | FieldItem | EventItem |
 
 def get_type_members(request: GetTypeMembersRequest, call: Call) -> GetTypeMembersResult:
     kinds = split_choices("kinds", request.kinds, [kind.value for kind in MemberKind])
-    definition = type_of(request, call)
-    members, note = select_members(definition, request, [MemberKind(kind) for kind in kinds])
+    definition = bare_type_of(request, call)
+    members, note = select_members(definition, request, call, [MemberKind(kind) for kind in kinds])
     render = _full_item if request.projection == "full" else _summary_item
     page = paginate(call, members, lambda member: render(member, definition))
     counts = Counter(member.kind.value for member in members)
@@ -97,7 +98,7 @@ def search_members(request: SearchMembersRequest, call: Call) -> SearchMembersRe
         note = note or _fragment_note(request.name_contains)
     if assembly.public_types:
         note = joined(note, forwarded_note(assembly))
-    page = paginate(call, hits, lambda hit: _search_hit(hit, call))
+    page = paginate(call, hits, lambda hit: _search_hit(hit, assembly, call))
     return SearchMembersResult(
         assembly_path=str(assembly.path),
         name_contains=request.name_contains,
@@ -113,8 +114,8 @@ def _fragment_note(fragment: str) -> str | None:
     return None
 
 
-def _search_hit(hit: Hit, call: Call) -> SearchHit:
-    entity = hit.entity
+def _search_hit(hit: Hit, assembly: Assembly, call: Call) -> SearchHit:
+    entity = hit.entity(assembly)
     definition = entity if isinstance(entity, TypeDef) else owner_of(entity)
     call.link(definition.assembly.path, definition.name.full)
     if isinstance(entity, TypeDef):

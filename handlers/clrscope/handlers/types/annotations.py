@@ -17,6 +17,7 @@ from clrscope.handlers.metadata.typesigs import (
     TypeSig,
     is_named,
     map_parts,
+    parts,
 )
 from clrscope.handlers.types import known
 from clrscope.handlers.types.entity import Entity
@@ -24,17 +25,25 @@ from clrscope.handlers.types.entity import Entity
 OBLIVIOUS, NOT_NULL, NULLABLE = 0, 1, 2
 
 _NATIVE_INTEGERS = ("System.IntPtr", "System.UIntPtr")
+_ANNOTATIONS = frozenset((known.NULLABLE, known.DYNAMIC, known.NATIVE_INTEGER, known.TUPLE_NAMES))
 _REST = 7
 
 
 def annotate(signature: TypeSig, owner: Entity, nullable_context: int) -> TypeSig:
     """`owner` is the field, parameter or other row that carries the attributes."""
-    if isinstance(signature, NamedType) and not signature.arguments and not owner.attributes:
-        # By far the most usual case, and one that needs no walk.
-        is_nullable = nullable_context == NULLABLE and not signature.is_value_type
-        if not is_nullable and signature.name.full not in _NATIVE_INTEGERS:
-            return signature
-    return _Annotator(owner, nullable_context).visit(signature)
+    is_annotated = not _ANNOTATIONS.isdisjoint(owner.attributes_by_name())
+    if is_annotated or _context_changes(signature, nullable_context):
+        return _Annotator(owner, nullable_context).visit(signature)
+    return signature
+
+
+def _context_changes(signature: TypeSig, nullable_context: int) -> bool:
+    """Whether a type with no attribute of its own may still differ from its raw form. Few do."""
+    if nullable_context == NULLABLE and _can_be_null(signature):
+        return True
+    if isinstance(signature, NamedType) and not signature.arguments:
+        return signature.name.full in _NATIVE_INTEGERS
+    return any(_context_changes(part, nullable_context) for part in parts(signature))
 
 
 def nullability_of(owner: Entity, nullable_context: int) -> int:

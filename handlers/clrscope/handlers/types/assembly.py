@@ -4,7 +4,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.base.lazy import Deriving, lazy
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.module import Module
@@ -24,7 +24,7 @@ class _ForwarderCycleError(MalformedError):
     pass
 
 
-class Assembly(Entity):
+class Assembly(Entity, Deriving):
     def __init__(self, scope: "Scope", module: Module) -> None:
         self.scope = scope
         self.module = module

@@ -80,7 +80,7 @@ class TypeDef(Entity):
             return self.access
         return max(self.access, self.enclosing.effective_access, key=lambda access: access.rank)
 
-    @property
+    @lazy
     def is_public(self) -> bool:
         return self.access is Access.PUBLIC and self.effective_access is Access.PUBLIC
 
@@ -117,15 +117,16 @@ class TypeDef(Entity):
     def is_record(self) -> bool:
         if self.kind is TypeKind.STRUCT:
             # Nothing marks a record struct but the members that the compiler writes for it.
-            return any(m.name == "op_Equality" and m.has_attribute(known.COMPILER_GENERATED) for m in self.methods)
-        return any(method.name == "<Clone>$" for method in self.methods)
+            equality = self.members_called(TableId.MethodDef, "op_Equality")
+            return any(method.has_attribute(known.COMPILER_GENERATED) for method in equality)
+        return bool(self.members_called(TableId.MethodDef, "<Clone>$"))
 
     @property
     def is_compiler_made(self) -> bool:
         """A closure, a state machine or the like: no source can name it."""
         return any(part.startswith("<") and not _is_file_local(part) for part in self.name.path)
 
-    @property
+    @lazy
     def is_extension_block(self) -> bool:
         """One of the two types that describe a C# 14 `extension(...)` block."""
         return bool(self.flags & TypeFlags.SPECIAL_NAME) and self.name.path[-1].startswith(("<G>$", "<M>$"))
@@ -138,7 +139,7 @@ class TypeDef(Entity):
     @lazy
     def signature(self) -> NamedType:
         """The type as its own members see it, such as `List<T>`."""
-        return NamedType(self.name, tuple(each.signature for each in self.type_parameters), self.is_value_type)
+        return NamedType(self.name, tuple([each.signature for each in self.type_parameters]), self.is_value_type)
 
     @lazy
     def nullable_context(self) -> int:
@@ -176,6 +177,14 @@ class TypeDef(Entity):
     def member_at(self, table: int, row: int) -> Member:
         """A row that belongs to this type."""
         return MEMBER_CLASSES[table](self, row)
+
+    def members_called(self, table: TableId, name: str) -> list[Member]:
+        """Without making a view of every other row."""
+        holds, names = self.module.heaps.strings.startswith, self.module.tables[table]["Name"]
+        stored = name.encode("utf-8", "surrogatepass") + b"\0"
+        return [
+            self.member_at(table, row) for row in self.module.member_rows(table, self.row) if holds(stored, names[row])
+        ]
 
     @lazy
     def methods(self) -> list[MethodDef]:

@@ -1,12 +1,12 @@
 """What assemblies, types, members and parameters have in common: a row with attributes."""
 
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.attributes import CustomAttribute, attributes_of
 from clrscope.handlers.metadata.module import Module
-from clrscope.handlers.metadata.schema import TableId, row_of, table_of
+from clrscope.handlers.metadata.schema import TableId
 
 if TYPE_CHECKING:
     from clrscope.handlers.types.assembly import Assembly
@@ -22,9 +22,8 @@ class Access(Enum):
     PRIVATE_PROTECTED = "private protected"
     PRIVATE = "private"
 
-    @property
-    def rank(self) -> int:
-        return _RANKS[self]
+    def __init__(self, _: str) -> None:
+        self.rank = len(type(self).__members__)
 
     @property
     def is_visible_outside(self) -> bool:
@@ -32,16 +31,14 @@ class Access(Enum):
         return self.rank <= Access.PROTECTED.rank
 
 
-_RANKS = {access: rank for rank, access in enumerate(Access)}
-
-
 class Entity:
     def __init__(self, assembly: "Assembly", token: int) -> None:
         self.assembly = assembly
         self.module: Module = assembly.module
         self.token = token
-        self.row = row_of(token)
-        self._table = self.module.tables[table_of(token)]
+        self.row = token & 0xFFFFFF  # `row_of` and `table_of`, spelled out because a search makes thousands of these.
+        self._table = self.module.tables[token >> 24]
+        self._attributes_by_name: dict[str, CustomAttribute] | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Entity) and self.token == other.token and self.module is other.module
@@ -55,20 +52,23 @@ class Entity:
     def cell(self, column: str) -> int:
         return self._table[column][self.row]
 
-    def children(self, table: TableId, column: str) -> list[int]:
+    def children(self, table: TableId, column: str) -> Sequence[int]:
         """Rows of a table whose coded key column names this entity."""
-        return list(self.module.tables[table].children(column, self.token))
+        return self.module.tables[table].children(column, self.token)
 
-    @lazy
+    @property
     def attributes(self) -> list[CustomAttribute]:
         return attributes_of(self.module, self.token) if self.row else []
 
-    @lazy
-    def _attributes_by_name(self) -> dict[str, CustomAttribute]:
-        return {attribute.type.name.full: attribute for attribute in reversed(self.attributes)}
+    def attributes_by_name(self) -> Mapping[str, CustomAttribute]:
+        """The first of each type, by its full name."""
+        if self._attributes_by_name is None:
+            found = self.attributes
+            self._attributes_by_name = {each.type.name.full: each for each in reversed(found)} if found else {}
+        return self._attributes_by_name
 
     def attribute(self, full_name: str) -> CustomAttribute | None:
-        return self._attributes_by_name.get(full_name)
+        return self.attributes_by_name().get(full_name)
 
     def has_attribute(self, full_name: str) -> bool:
-        return full_name in self._attributes_by_name
+        return full_name in self.attributes_by_name()

@@ -1,5 +1,6 @@
 """Type parameters and their constraints."""
 
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from clrscope.handlers.base.lazy import lazy
@@ -54,5 +55,5 @@ class TypeParameter(Entity):
 
 
 def type_parameters_of(owner: "TypeDef | MethodDef") -> list[TypeParameter]:
-    parameters = [TypeParameter(owner, row) for row in owner.children(TableId.GenericParam, "Owner")]
-    return sorted(parameters, key=lambda parameter: parameter.position)
+    rows = owner.children(TableId.GenericParam, "Owner")
+    return sorted([TypeParameter(owner, row) for row in rows], key=attrgetter("position")) if rows else []

@@ -13,8 +13,7 @@ from clrscope.handlers.types.docs.ids import doc_id
 from clrscope.handlers.types.lookup import TypeQuery
 from clrscope.handlers.types.members import Member, MethodDef, PropertyDef, parameters_of
 from clrscope.handlers.types.parameters import Parameter
-
-TOP_LEVEL_STATEMENTS = "<Main>$"
+from clrscope.handlers.types.surface import TOP_LEVEL_STATEMENTS
 
 _MAX_OVERLOADS_LISTED = 60
 _WITH_PARAMETERS = re.compile(r"([^(]+)\((.+)\)", re.DOTALL)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.constants import Constant
 from clrscope.handlers.metadata.flags import FieldFlags, MemberFlags, MethodFlags, MethodImplFlags, Semantics
-from clrscope.handlers.metadata.schema import TableId, token_of
+from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.metadata.typesigs import MethodSignature, NamedType, TypeSig, substitute
 from clrscope.handlers.types import known
 from clrscope.handlers.types.annotations import OBLIVIOUS, annotate
@@ -44,9 +44,9 @@ class Member(Entity):
     TABLE: ClassVar[TableId]
 
     def __init__(self, declaring_type: "TypeDef", row: int, type_arguments: tuple[TypeSig, ...] | None = None) -> None:
-        super().__init__(declaring_type.assembly, token_of(self.TABLE, row))
+        super().__init__(declaring_type.assembly, self.TABLE << 24 | row)
         self.declaring_type = declaring_type
-        self.flags = self.cell("Flags")
+        self.flags = self._table["Flags"][row]
         self._given_arguments = type_arguments
 
     def with_type_arguments(self, arguments: tuple[TypeSig, ...]) -> Self:
@@ -88,7 +88,10 @@ class Member(Entity):
 
     def bind(self, signature: TypeSig, owner: Entity) -> TypeSig:
         """Annotates a type that this member mentions, and fills in its generic parameters."""
-        return substitute(annotate(signature, owner, self.nullable_context), self.type_arguments, self.method_arguments)
+        annotated = annotate(signature, owner, self.nullable_context)
+        if isinstance(annotated, NamedType) and not annotated.arguments:
+            return annotated
+        return substitute(annotated, self.type_arguments, self.method_arguments)
 
 
 class FieldDef(Member):

@@ -1,6 +1,9 @@
 """A type's members as a C# programmer sees them."""
 
+from collections.abc import Callable
+
 from clrscope.handlers.metadata.flags import FieldFlags
+from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.metadata.typesigs import TypeSig, substitute
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
@@ -8,12 +11,14 @@ from clrscope.handlers.types.extension_blocks import block_members, implementati
 from clrscope.handlers.types.hierarchy import all_interfaces, base_chain
 from clrscope.handlers.types.members import FieldDef, Member, MemberKind, MethodDef, PropertyDef
 
-_TOP_LEVEL_STATEMENTS = "<Main>$"
+TOP_LEVEL_STATEMENTS = "<Main>$"
+
+_LISTING_ORDER = (TableId.Property, TableId.Field, TableId.Event, TableId.MethodDef)
 
 
 def is_listed(member: Member) -> bool:
     """False for accessors, and for what compilers add under names that no source can use."""
-    if member.name.startswith("<") and member.name != _TOP_LEVEL_STATEMENTS:
+    if member.name.startswith("<") and member.name != TOP_LEVEL_STATEMENTS:
         return False
     if isinstance(member, MethodDef):
         return not member.is_accessor or _must_be_called_directly(member)
@@ -32,13 +37,20 @@ def _must_be_called_directly(accessor: MethodDef) -> bool:
     return isinstance(owner, PropertyDef) and count > (accessor == owner.setter) and not owner.is_indexer
 
 
-def declared_members(definition: TypeDef) -> list[Member]:
-    """An extension block's members appear once, as declared."""
-    in_blocks = block_members(definition)
-    bodies = {implementation_of(member) for member in in_blocks if isinstance(member, MethodDef)}
-    own: list[Member] = [*definition.properties, *definition.fields, *definition.events]
-    own += [method for method in definition.methods if method not in bodies]
-    return [member for member in (*own, *in_blocks) if is_listed(member)]
+def declared_members(definition: TypeDef, is_wanted: Callable[[Member], bool] | None = None) -> list[Member]:
+    """An extension block's members appear once, as declared. `is_wanted` is asked first, and spares the rest."""
+    own: list[Member] = [*definition.properties, *definition.fields, *definition.events, *definition.methods]
+    if in_blocks := block_members(definition):
+        bodies = {implementation_of(member) for member in in_blocks if isinstance(member, MethodDef)}
+        own = [*(member for member in own if member not in bodies), *in_blocks]
+    return list(filter(is_listed, filter(is_wanted, own)))
+
+
+def declared_members_called(definition: TypeDef, name: str) -> list[Member]:
+    """Those of `declared_members` with exactly this metadata name."""
+    if block_members(definition):
+        return declared_members(definition, lambda member: member.name == name)
+    return [each for table in _LISTING_ORDER for each in definition.members_called(table, name) if is_listed(each)]
 
 
 def inherited_members(definition: TypeDef) -> list[Member]:

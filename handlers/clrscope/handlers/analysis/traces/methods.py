@@ -16,9 +16,9 @@ from clrscope.handlers.source.matching import key_of
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.type_text import full_name, split_arity
 from clrscope.handlers.types.extension_blocks import block_members, implementation_of, owner_of
-from clrscope.handlers.types.member_lookup import TOP_LEVEL_STATEMENTS
 from clrscope.handlers.types.members import Member, MethodDef
 from clrscope.handlers.types.references import MEMBER_TABLES, methods_named
+from clrscope.handlers.types.surface import TOP_LEVEL_STATEMENTS
 
 
 def methods_for(frame: Frame, assemblies: Sequence[Assembly]) -> list[MethodDef]:

@@ -15,8 +15,9 @@ def locate(text: str, call: Call) -> Path | None:
     """An existing file or folder. A relative path is tried in the working folder, then in each search root."""
     # A path from Windows habits still means the same on other systems.
     for spelling in dict.fromkeys((text, text.replace("\\", "/"))):
-        for root in (Path(), *call.services.options.search_roots):
-            if stamp_of(path := absolute(root / spelling)):
+        places: list[str | Path] = [spelling, *(root / spelling for root in call.services.options.search_roots)]
+        for place in places:
+            if stamp_of(path := absolute(place)):
                 return path
     return None
 
@@ -28,7 +29,7 @@ def locate_assembly(text: str, call: Call) -> Path:
     found = locate(text, call)
     if found is None and "@" in text and (query := PackageQuery.parse(text)):
         return locate_package(query, call).path
-    if Path(text).name == text and not (found and is_file(found)):
+    if "/" not in text and Path(text).name == text and not (found and is_file(found)):
         found = _by_name(text, call) or found
     if found is None:
         raise _not_found(text)

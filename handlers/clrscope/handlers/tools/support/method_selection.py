@@ -7,7 +7,7 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.tools.support.call import Call
 from clrscope.handlers.tools.support.member_selection import members_or_accessors
 from clrscope.handlers.tools.support.searches import no_bodies_note
-from clrscope.handlers.tools.support.targets import type_of
+from clrscope.handlers.tools.support.targets import bare_type_of
 from clrscope.handlers.tools.support.type_shapes import name_of
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
@@ -17,7 +17,7 @@ from clrscope.handlers.types.members import AccessorOwner, Member, MethodDef
 
 def find_methods(request: MethodBodyArguments, call: Call, *, non_public: bool) -> list[MethodDef]:
     try:
-        return _overloads(type_of(request, call), request.method_name, call, non_public=non_public)
+        return _overloads(bare_type_of(request, call), request.method_name, call, non_public=non_public)
     except ToolError as error:
         if error.code not in (ErrorCode.TYPE_NOT_FOUND, ErrorCode.MEMBER_NOT_FOUND):
             raise

@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic, TypedDict, TypeVar
 
 from clrscope.generated.contract import Model
@@ -77,11 +78,11 @@ def paginate(call: Call, found: Sequence[T], render: Callable[[T], Item]) -> Pag
     items: list[Item] = []
     chars = len("[]")
     for each in found[start : start + _page_size(call)]:
-        links = dict(call.links)
+        link_count = len(call.links)
         item = render(each)
         size = len(to_json(item.to_wire())) + bool(items)
         if items and chars + size > call.page_budget:
-            call.links = links
+            call.links = dict.fromkeys(islice(call.links, link_count))
             break
         items.append(item)
         chars += size

@@ -47,10 +47,19 @@ def assembly_of(request: AssemblyArguments, call: Call) -> Assembly:
 
 
 def type_of(request: TypeArguments, call: Call) -> TypeDef:
-    case_sensitive = call.arguments.get("caseSensitive", False)
-    definition = find_type(assembly_of(request, call), request.type_name, case_sensitive=case_sensitive)
-    report_unresolved(call, list(missing_assemblies(definition)))
+    definition = bare_type_of(request, call)
+    report_missing_supertypes(call, definition)
     return definition
+
+
+def bare_type_of(request: TypeArguments, call: Call) -> TypeDef:
+    """Opens no file for the supertypes. If the answer comes to rest on them, call `report_missing_supertypes`."""
+    case_sensitive = call.arguments.get("caseSensitive", False)
+    return find_type(assembly_of(request, call), request.type_name, case_sensitive=case_sensitive)
+
+
+def report_missing_supertypes(call: Call, definition: TypeDef) -> None:
+    report_unresolved(call, list(missing_assemblies(definition)))
 
 
 def scan(scope: Scope, call: Call) -> Iterator[Assembly]:

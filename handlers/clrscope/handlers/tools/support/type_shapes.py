@@ -39,7 +39,7 @@ class TypeTraits(TypedDict):
 
 
 def name_of(definition: TypeDef) -> str:
-    return full_name(definition.signature)
+    return full_name(definition.signature) if definition.type_parameters else definition.name.full
 
 
 def type_traits(definition: TypeDef) -> TypeTraits:

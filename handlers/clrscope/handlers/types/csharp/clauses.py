@@ -30,6 +30,9 @@ def result_text(method: MethodDef) -> str:
 
 def parameter_text(parameter: Parameter) -> str:
     is_this = parameter.position == 0 and parameter.method.is_extension
+    typed_name = words(type_text(without_ref(parameter.type)), identifier(parameter.name or _unnamed(parameter)))
+    if not (is_this or parameter.flags or parameter.ref_kind or parameter.attributes_by_name()):
+        return typed_name
     # `out` and `params` are scoped without saying so.
     is_scoped = parameter.has_attribute(known.SCOPED) and parameter.ref_kind != "out" and not parameter.is_params
     default = default_text(parameter)
@@ -38,8 +41,7 @@ def parameter_text(parameter: Parameter) -> str:
         parameter.is_params and "params",
         is_scoped and "scoped",
         parameter.ref_kind,
-        type_text(without_ref(parameter.type)),
-        identifier(parameter.name or _unnamed(parameter)),
+        typed_name,
         default and f"= {default}",
     )
 

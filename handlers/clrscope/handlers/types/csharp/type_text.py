@@ -152,6 +152,8 @@ def _passed(signature: TypeSig, read_only: str) -> str:
 def full_name(signature: TypeSig) -> str:
     """With namespaces and no C# shorthand: `Ns.Outer<System.Int32>+Inner`. Every tool accepts it back."""
     if isinstance(signature, NamedType):
+        if not signature.arguments:
+            return signature.name.full
         path = _generic_path(signature, "+", full_name)
         return f"{signature.name.namespace}.{path}" if signature.name.namespace else path
     if isinstance(signature, GenericParameter):
