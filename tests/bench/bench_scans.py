@@ -1,10 +1,11 @@
-"""Searches over one large assembly, and over a folder of a hundred."""
+"""Searches over one large assembly and over a folder of a hundred, and whether they hold up other calls."""
 
-import statistics
 import tempfile
+import time
 from pathlib import Path
+from statistics import median
 
-from clrscope.handlers.metadata.opening import open_module
+from tests.bench.folders import scope_of
 from tests.bench.rows import Row
 from tests.support.dotnet import runtime_folder
 from tests.support.raw_server import RawServer
@@ -23,9 +24,9 @@ def _two_searches():
         return first, _references(server, core, "System.Text.StringBuilder"), server.peak_mib()
 
 
-def _folder_scan(folder):
+def _folder_scan(files, folder):
     """Seconds for a search that reads every body of every file, and the peak once each kind of search has run."""
-    scope = {"assemblyPath": min(folder.iterdir()), "additionalAssemblies": [folder], "includeNonPublic": True}
+    scope = {**scope_of(files, folder), "includeNonPublic": True}
     with RawServer() as server:
         seconds, _ = server.timed("find_references_to", **scope, typeName="System.Exception", analysisDepth="il")
         server.timed("find_implementations_of", **scope, typeName="System.IDisposable")
@@ -35,26 +36,31 @@ def _folder_scan(folder):
         return seconds, server.peak_mib()
 
 
-def _folder_of(files, folder):
-    """Each copy gets an id of its own, since a scan passes over a build that it has seen."""
-    folder.mkdir()
-    for number, path in enumerate(files):
-        content = path.read_bytes().replace(open_module(path).mvid.bytes_le, number.to_bytes(16, "little"))
-        (folder / (path.name if files.count(path) == 1 else f"Copy{number}.dll")).write_bytes(content)
-    return folder
+def _during_a_scan():
+    scan = {"assemblyPath": "System.Linq", "additionalAssemblies": [runtime_folder()], "analysisDepth": "il"}
+    with RawServer() as server:
+        server.envelope("status")
+        number = server.start("tools/call", {"name": "find_references_to", "arguments": {**scan, "typeName": "string"}})
+        waits, is_scanning = [], True
+        while is_scanning:
+            time.sleep(0.05)
+            started, asked = time.perf_counter(), server.start("tools/call", {"name": "status", "arguments": {}})
+            while (answered := server.receive().get("id")) != asked:
+                is_scanning = is_scanning and answered != number
+            waits.append((time.perf_counter() - started) * 1000)
+    yield Row(f"Median of {len(waits)} status calls during an IL scan of the whole runtime", median(waits), "ms", 100)
+    yield Row("The slowest of them", max(waits), "ms")
 
 
 def measure(options):
-    first, second, peak = map(statistics.median, zip(*(_two_searches() for _ in range(options.runs)), strict=True))
+    first, second, peak = map(median, zip(*(_two_searches() for _ in range(options.runs)), strict=True))
     yield Row("First IL reference search on System.Private.CoreLib", first * 1000, "ms")
     yield Row("Second search, for another type", second * 1000, "ms")
     yield Row("Second search, as a share of the first", second / first, limit=0.1)
     yield Row("Peak memory after both", peak, "MiB", limit=200)
     with tempfile.TemporaryDirectory() as temporary:
         largest = sorted(runtime_folder().glob("System.*.dll"), key=lambda path: -path.stat().st_size)[:_FOLDER_SIZE]
-        seconds, peak = _folder_scan(_folder_of(largest, Path(temporary, "runtime")))
+        seconds, peak = _folder_scan(largest, Path(temporary, "runtime"))
         yield Row(f"IL reference search of the runtime's {len(largest)} largest assemblies", seconds, "s")
         yield Row("Peak memory after five kinds of search of them", peak, "MiB", limit=500)
-        copies = [runtime_folder() / "System.Linq.dll"] * _FOLDER_SIZE
-        few, many = (_folder_scan(_folder_of(copies[:n], Path(temporary, str(n))))[0] for n in (10, _FOLDER_SIZE))
-        yield Row("Time for 100 copies of an assembly, against 10", many / few, "times", limit=12)
+    yield from _during_a_scan()
