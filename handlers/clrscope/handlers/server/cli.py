@@ -1,7 +1,6 @@
 """The `clrscope` command. Each subcommand imports what it needs, so that none pays for another."""
 
 import argparse
-import gc
 import io
 import logging
 import sys
@@ -9,9 +8,6 @@ from importlib.metadata import version
 
 from clrscope.handlers.base.settings import variable
 from clrscope.handlers.tools.support.catalogue import catalogue
-
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
-"""At the default of 700, rendering one page sets off a dozen collections. `Library` frees what is large."""
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -51,16 +47,16 @@ def _version(_: argparse.Namespace) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    gc.disable()  # Importing makes no garbage, and looking for some would cost as much as the preloading does.
-    import anyio
+    from clrscope.handlers.server.memory import permanent_allocations, share_one_heap
 
-    from clrscope.handlers.server.dispatch import preload_common_tools
-    from clrscope.handlers.server.stdio import serve
+    share_one_heap()
+    with permanent_allocations():
+        import anyio
 
-    preload_common_tools()
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    gc.enable()
+        from clrscope.handlers.server.dispatch import preload_common_tools
+        from clrscope.handlers.server.stdio import serve
+
+        preload_common_tools()
     anyio.run(serve, options.profile)
     return 0
 

@@ -1,0 +1,29 @@
+"""Settings of the garbage collector and the allocator for a server that runs for long."""
+
+import ctypes
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+"""At the default of 700, rendering one page sets off a dozen collections. `Library` frees what is large."""
+_M_ARENA_MAX = -8
+
+
+@contextmanager
+def permanent_allocations() -> Iterator[None]:
+    """For imports. They make no garbage, and looking for some would cost as much as preloading the tools does."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.enable()
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread a heap, and each grows to the size of the cache as calls move between threads."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_ARENA_MAX, 1)
