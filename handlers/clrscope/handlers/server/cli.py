@@ -47,10 +47,10 @@ def _version(_: argparse.Namespace) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
-    from clrscope.handlers.server.memory import permanent_allocations, share_one_heap
+    from clrscope.handlers.server.tuning import deferred_validators, permanent_allocations, share_one_heap
 
     share_one_heap()
-    with permanent_allocations():
+    with permanent_allocations(), deferred_validators():
         import anyio
 
         from clrscope.handlers.server.dispatch import preload_common_tools

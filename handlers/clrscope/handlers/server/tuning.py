@@ -1,4 +1,4 @@
-"""Settings of the garbage collector and the allocator for a server that runs for long."""
+"""Process-wide settings for a server that must start quickly and may run for long."""
 
 import ctypes
 import gc
@@ -21,6 +21,18 @@ def permanent_allocations() -> Iterator[None]:
         gc.freeze()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         gc.enable()
+
+
+@contextmanager
+def deferred_validators() -> Iterator[None]:
+    """For importing `mcp`, which would build validators for hundreds of models. A stdio server uses few of them."""
+    from pydantic import BaseModel
+
+    BaseModel.model_config["defer_build"] = True
+    try:
+        yield
+    finally:
+        del BaseModel.model_config["defer_build"]
 
 
 def share_one_heap() -> None:
