@@ -1,6 +1,7 @@
 """Our columns against dnfile's rows."""
 
 import struct
+import sys
 
 import dnfile
 import pytest
@@ -31,3 +32,14 @@ def test_a_coded_index_widens_exactly_where_the_standard_says(rows, width):
     header = struct.pack("<8xQQI", 1 << TableId.MethodDef, 0, rows)
     tables = Tables({"#~": header + bytes(14 * rows)})
     assert tables.width(COLUMNS[TableId.CustomAttribute]["Parent"]) == width
+
+
+@pytest.mark.parametrize("column", ["Signature", "Flags"])
+def test_finding_rows_by_their_cell_gives_what_a_plain_loop_does(column):
+    table = open_module(runtime_folder() / "System.Private.CoreLib.dll").tables[TableId.MethodDef]
+    cells = table[column]
+    straddling = int.from_bytes(cells.tobytes()[101 : 101 + cells.itemsize], sys.byteorder)
+    few, many = [cells[1], cells[-1], 0, straddling, 2**40], list(cells[1:2000:50])
+    for wanted in (few, many, few):  # By scanning, by an index, and by the index that is now there.
+        expected = [row for cell in wanted for row in table.rows if cells[row] == cell]
+        assert table.rows_holding(column, wanted) == expected

@@ -45,7 +45,7 @@ def code_references(search: Search, mentions: Mentions) -> list[Reference]:
 
 def _candidates(mentions: Mentions) -> set[int]:
     module = mentions.module
-    rows = mentions.rows_naming(TableId.MemberRef, "Class", mentions.type_tokens)
+    rows = module.tables[TableId.MemberRef].rows_naming("Class", mentions.type_tokens)
     members = [token_of(TableId.MemberRef, row) for row in rows]
     for token in (each for each in mentions.names if table_of(each) == TableId.TypeDef):
         for table in (TableId.MethodDef, TableId.Field):

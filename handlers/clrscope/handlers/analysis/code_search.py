@@ -32,6 +32,13 @@ def sites_by_author(
         yield from _sites_among(search, assembly, assembly.module.derived(_internal_operands), tokens)
 
 
+def operand_tokens(search: Search, module: Module) -> frozenset[int]:
+    """Every token in the module's code, from the indexes that `sites_by_author` goes on to use."""
+    if search.non_public:
+        return module.derived(all_operands).tokens
+    return module.derived(_exposed_operands).tokens | module.derived(_internal_operands).tokens
+
+
 def _exposed_operands(module: Module) -> Operands:
     return Operands(module, sorted(_method_rows(module, is_internal=False)))
 

@@ -80,7 +80,7 @@ def declared_references(search: Search, mentions: Mentions) -> list[Reference]:
     found: list[Reference] = []
     for table in _MEMBER_TABLES:
         if table == TableId.Event:
-            rows = mentions.rows_naming(table, "Type", mentions.type_tokens)
+            rows = mentions.module.tables[table].rows_naming("Type", mentions.type_tokens)
         else:
             rows = mentions.signatures.rows(table)
         found += _in_members(search, mentions.assembly, table, rows, kinds)
@@ -144,7 +144,7 @@ def _in_headers(search: Search, mentions: Mentions) -> Iterator[tuple[int, str]]
         (TableId.GenericParamConstraint, "Constraint", TableId.GenericParam, "Owner", "constraint"),
     ):
         table = module.tables[table_id]
-        for row in mentions.rows_naming(table_id, column, mentions.type_tokens):
+        for row in table.rows_naming(column, mentions.type_tokens):
             with search.surviving(mentions.assembly):
                 listed = module.type_signature(table.token(column, row))
                 owner = token_of(owner_table, table[owner_column][row] if owner_column else row)
@@ -156,13 +156,12 @@ def _in_attributes(search: Search, mentions: Mentions) -> Iterator[tuple[int, st
     """The token of each owner of an attribute that is the type, or that has it in a `typeof`."""
     assembly, module, pattern = mentions.assembly, mentions.module, mentions.pattern
     table = module.tables[TableId.CustomAttribute]
-    references = mentions.rows_naming(TableId.MemberRef, "Class", mentions.type_tokens)
+    references = module.tables[TableId.MemberRef].rows_naming("Class", mentions.type_tokens)
     constructors = [token_of(TableId.MemberRef, row) for row in references]
     for token in (each for each in mentions.names if table_of(each) == TableId.TypeDef):
-        constructors += [
-            token_of(TableId.MethodDef, row) for row in module.member_rows(TableId.MethodDef, row_of(token))
-        ]
-    for row in mentions.rows_naming(table.id, "Constructor", constructors):
+        methods = (token_of(TableId.MethodDef, row) for row in module.member_rows(TableId.MethodDef, row_of(token)))
+        constructors += [each for each in methods if module.name(each) == ".ctor"]
+    for row in table.rows_naming("Constructor", constructors):
         with search.surviving(assembly):
             if pattern.occurs_in(attribute_at(module, row).type):
                 yield table.token("Parent", row), "attribute"

@@ -1,7 +1,5 @@
 """The rows of one assembly that may mention a type, found on integers and bytes."""
 
-from collections.abc import Iterable
-
 from clrscope.handlers.analysis.type_patterns import TypePattern, mentioned_names
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blob_search import BlobSearch, type_spellings
@@ -36,8 +34,3 @@ class Mentions:
     def type_tokens(self) -> list[int]:
         """`names`, and the TypeSpecs that hold one of them at any depth."""
         return [*self.names, *(token_of(TableId.TypeSpec, row) for row in self.signatures.rows(TableId.TypeSpec))]
-
-    def rows_naming(self, table_id: TableId, column: str, tokens: Iterable[int]) -> list[int]:
-        """The rows whose coded column holds one of the tokens."""
-        table = self.module.tables[table_id]
-        return [row for token in tokens for row in table.index(column).get(table.encode(column, token), ())]

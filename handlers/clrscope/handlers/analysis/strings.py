@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from clrscope.handlers.analysis.code_search import sites_by_author
+from clrscope.handlers.analysis.code_search import operand_tokens, sites_by_author
 from clrscope.handlers.analysis.declared_references import flattened, holder_of
 from clrscope.handlers.analysis.searching import Holder, Search, holder_order
 from clrscope.handlers.analysis.sites import Site
 from clrscope.handlers.metadata.attributes import attribute_at
 from clrscope.handlers.metadata.blobs import decode_utf8, decode_utf16
 from clrscope.handlers.metadata.module import Module
-from clrscope.handlers.metadata.operands import USER_STRING, all_operands
+from clrscope.handlers.metadata.operands import USER_STRING
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_of
 from clrscope.handlers.metadata.typesigs import STRING, NamedType
 from clrscope.handlers.types.assembly import Assembly
@@ -60,7 +60,7 @@ def _in_code(search: Search, assembly: Assembly, query: TextQuery) -> Iterator[S
     values: dict[int, str] = {}
     # Most assemblies of a folder hold no such text, and then their code need not be read.
     if any(query.is_in(decode_utf16(module.heaps.user_strings[start:])) for start in (0, 1)):
-        for token in (each for each in module.derived(all_operands).tokens if table_of(each) == USER_STRING):
+        for token in (each for each in operand_tokens(search, module) if table_of(each) == USER_STRING):
             with search.surviving(assembly):
                 if query.is_in(text := module.heaps.user_string(row_of(token))):
                     values[token] = text

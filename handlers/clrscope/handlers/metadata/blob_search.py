@@ -22,10 +22,6 @@ def type_spellings(token: int) -> list[bytes]:
     return [_VALUE_TYPE + coded, _CLASS + coded]
 
 
-def _sorted_cells(_: Module) -> dict[tuple[TableId, str], list[int]]:
-    return {}
-
-
 def _lower_case_blobs(module: Module) -> bytes:
     return module.heaps.blobs.lower()
 
@@ -48,12 +44,9 @@ class BlobSearch:
         """In order. Every row whose blob holds a needle is among them."""
         if not self._positions:
             return []
-        by_blob = self._module.tables[table_id].index(column)
-        cache = self._module.derived(_sorted_cells)
-        if (table_id, column) not in cache:
-            cache[table_id, column] = sorted(by_blob)
-        starts, heap = cache[table_id, column], self._module.heaps.blobs
-        rows: list[int] = []
+        table = self._module.tables[table_id]
+        starts, heap = table.distinct(column), self._module.heaps.blobs
+        blobs: list[int] = []
         previous = 0
         for position in self._positions:
             index = bisect_right(starts, position)
@@ -61,5 +54,5 @@ class BlobSearch:
                 previous, start = index, starts[index - 1]
                 # The blob may end before the position. Only a one-byte length is worth reading here.
                 if heap[start] >= 0x80 or position <= start + heap[start]:
-                    rows += by_blob[start]
-        return sorted(rows)
+                    blobs.append(start)
+        return sorted(table.rows_holding(column, blobs))

@@ -10,7 +10,7 @@ from clrscope.handlers.metadata.opcodes import OPCODES, TWO_BYTE_PREFIX, OpCode,
 from clrscope.handlers.metadata.schema import TableId, table_of
 from clrscope.handlers.metadata.typesigs import TypeSig
 
-_FORMAT, _TINY, _FAT, _MORE_SECTIONS, _INIT_LOCALS = 0x3, 0x2, 0x3, 0x8, 0x10
+_FORMAT, _TINY, _FAT, _MORE_SECTIONS = 0x3, 0x2, 0x3, 0x8
 _EXCEPTION_TABLE, _FAT_SECTION, _ANOTHER_SECTION = 0x1, 0x40, 0x80
 _FAT_HEADER = struct.Struct("<HHII")
 _TINY_MAX_STACK = 8
@@ -47,7 +47,6 @@ class MethodBody(NamedTuple):
     module: Module
     code: bytes
     max_stack: int
-    init_locals: bool
     locals_token: int
     regions: list[ExceptionRegion]
 
@@ -144,7 +143,7 @@ def read_body(module: Module, method_row: int) -> MethodBody | None:
     data, header = module.image.data, module.image.offset_of(rva)
     start, end = code_span(data, header)
     if data[header] & _FORMAT == _TINY:
-        return MethodBody(module, data[start:end], _TINY_MAX_STACK, False, 0, [])
-    flags, max_stack, _, locals_token = _FAT_HEADER.unpack_from(data, header)
+        return MethodBody(module, data[start:end], _TINY_MAX_STACK, 0, [])
+    _, max_stack, _, locals_token = _FAT_HEADER.unpack_from(data, header)
     regions = read_regions(data, header, end)
-    return MethodBody(module, data[start:end], max_stack, bool(flags & _INIT_LOCALS), locals_token, regions)
+    return MethodBody(module, data[start:end], max_stack, locals_token, regions)

@@ -40,8 +40,7 @@ def with_instantiations(module: Module, tokens: Iterable[int]) -> set[int]:
     """The tokens, and every MethodSpec of a method among them."""
     table, found = module.tables[TableId.MethodSpec], set(tokens)
     methods = [token for token in found if table_of(token) in (TableId.MethodDef, TableId.MemberRef)]
-    rows = (row for token in methods for row in table.index("Method").get(table.encode("Method", token), ()))
-    return found | {token_of(table.id, row) for row in rows}
+    return found | {token_of(table.id, row) for row in table.rows_naming("Method", methods)}
 
 
 def _member_references_by_name(module: Module) -> dict[str, list[int]]:

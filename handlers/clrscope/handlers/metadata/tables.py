@@ -8,7 +8,7 @@ import sys
 from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NoReturn
 
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError
@@ -17,6 +17,8 @@ from clrscope.handlers.metadata.schema import COLUMNS, Coded, Column, Run, Table
 _WIDE_HEAP_FLAGS = {"string": 0x01, "guid": 0x02, "blob": 0x04}
 _EXTRA_DATA_FLAG = 0x40
 _MAX_ROWS = 0xFFFFFF
+_MAX_SCANS = 16
+"""Searching a column's bytes this often is still several times quicker than indexing it."""
 
 
 class Table(dict[str, "array[int]"]):
@@ -38,6 +40,7 @@ class Table(dict[str, "array[int]"]):
         self._row_size = sum(self._widths.values())
         self.end = offset + self._row_size * self.count
         self._indexes: dict[str, dict[int, list[int]]] = {}
+        self._distinct: dict[str, list[int]] = {}
 
     def __missing__(self, name: str) -> "array[int]":
         return self.setdefault(name, self._read(name))
@@ -105,6 +108,33 @@ class Table(dict[str, "array[int]"]):
                 index[cell].append(row)
             self._indexes[name] = dict(index)
         return self._indexes[name]
+
+    def distinct(self, name: str) -> Sequence[int]:
+        """A column's raw cells, in ascending order and each once."""
+        if name not in self._distinct:
+            self._distinct[name] = sorted(set(self[name][1:]))
+        return self._distinct[name]
+
+    def rows_holding(self, name: str, cells: Collection[int]) -> list[int]:
+        """For each raw cell in turn, the rows that have it."""
+        if name not in self._indexes and len(cells) <= _MAX_SCANS:
+            return [row for cell in cells for row in self._scan(name, cell)]
+        index = self.index(name)
+        return [row for cell in cells for row in index.get(cell, ())]
+
+    def rows_naming(self, name: str, tokens: Iterable[int]) -> list[int]:
+        """As `rows_holding`, for the tokens in a coded column."""
+        return self.rows_holding(name, [self.encode(name, token) for token in tokens])
+
+    def _scan(self, name: str, cell: int) -> Iterator[int]:
+        column = self[name]
+        width, data = column.itemsize, column.tobytes()
+        if cell >> 8 * width:
+            return
+        needle, position = cell.to_bytes(width, sys.byteorder), width - 1
+        while (position := data.find(needle, position + 1)) >= 0:
+            if position % width == 0:
+                yield position // width
 
     def _run_table(self, kind: Run) -> TableId:
         return kind.pointers if kind.pointers and self._owner.count(kind.pointers) else kind.table

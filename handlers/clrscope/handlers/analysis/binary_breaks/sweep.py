@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from clrscope.handlers.analysis.binary_breaks.linker import Linker
 from clrscope.handlers.analysis.binary_breaks.problems import Problem
 from clrscope.handlers.analysis.binary_breaks.type_loading import TypeLoader
-from clrscope.handlers.analysis.binary_breaks.uses import Use, rows_holding, token_uses, type_uses
+from clrscope.handlers.analysis.binary_breaks.uses import Use, token_uses, type_uses
 from clrscope.handlers.analysis.searching import Search
 from clrscope.handlers.analysis.sites import sites_of_tokens
 from clrscope.handlers.base.lazy import lazy
@@ -104,13 +104,14 @@ class _Sweep:
 def _members_of(assembly: Assembly, token: int) -> list[int]:
     if table_of(token) != TableId.TypeSpec:
         return []
-    return [token_of(TableId.MemberRef, row) for row in rows_holding(assembly, TableId.MemberRef, "Class", [token])]
+    table = assembly.module.tables[TableId.MemberRef]
+    return [token_of(table.id, row) for row in table.rows_naming("Class", [token])]
 
 
 def _subtypes_of(assembly: Assembly, token: int) -> list[Use]:
     if table_of(token) != TableId.TypeSpec:
         return []
     owners = assembly.module.tables[TableId.InterfaceImpl]["Class"]
-    rows = rows_holding(assembly, TableId.TypeDef, "Extends", [token])
-    rows += [owners[row] for row in rows_holding(assembly, TableId.InterfaceImpl, "Interface", [token])]
+    rows = assembly.module.tables[TableId.TypeDef].rows_naming("Extends", [token])
+    rows += [owners[row] for row in assembly.module.tables[TableId.InterfaceImpl].rows_naming("Interface", [token])]
     return [Use(assembly, "derives", assembly.type_at(row)) for row in rows]

@@ -1,6 +1,6 @@
 """The places in an assembly that use a type or a member, in code or in a declaration."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from clrscope.handlers.analysis.api_diff.matching import methods_of
@@ -98,14 +98,9 @@ def token_uses(search: Search, assembly: Assembly, tokens: Collection[int]) -> l
     uses = [Use.at(site) for site in sites_of_tokens(assembly, with_instantiations(module, tokens))]
     references = [token for token in tokens if table_of(token) == TableId.MemberRef]
     attributes, explicit = module.tables[TableId.CustomAttribute], module.tables[TableId.MethodImpl]
-    for row in rows_holding(assembly, attributes.id, "Constructor", references):
+    for row in attributes.rows_naming("Constructor", references):
         uses.append(Use(assembly, "attribute", holder_of(search, assembly, attributes.token("Parent", row))))
-    for row in rows_holding(assembly, explicit.id, "Declaration", references):
+    for row in explicit.rows_naming("Declaration", references):
         if table_of(body := explicit.token("Body", row)) == TableId.MethodDef:
             uses.append(Use(assembly, "implements", assembly.method_at(row_of(body))))
     return uses
-
-
-def rows_holding(assembly: Assembly, table_id: TableId, column: str, tokens: Iterable[int]) -> list[int]:
-    table = assembly.module.tables[table_id]
-    return [row for token in tokens for row in table.index(column).get(table.encode(column, token), ())]
