@@ -56,9 +56,13 @@ def split_arguments(line: str) -> list[str]:
 
 
 def _profiles(path: Path) -> dict[str, dict[str, Any]]:
-    listed = read_json(path, ErrorCode.LAUNCH_PROFILE_NOT_FOUND).get("profiles")
-    if not isinstance(listed, dict):
-        raise malformed(path, None, "it has no profiles object", ErrorCode.LAUNCH_PROFILE_NOT_FOUND)
+    try:
+        listed = read_json(path, ErrorCode.LAUNCH_PROFILE_NOT_FOUND).get("profiles")
+        if not isinstance(listed, dict):
+            raise malformed(path, None, "it has no profiles object", ErrorCode.LAUNCH_PROFILE_NOT_FOUND)
+    except ToolError as error:
+        error.suggestion = "Repair the file, or leave out launchProfile."  # There are no candidates to choose from.
+        raise
     return {
         name: each
         for name, each in listed.items()

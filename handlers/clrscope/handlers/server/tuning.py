@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 """At the default of 700, rendering one page sets off a dozen collections. `Library` frees what is large."""
 _M_ARENA_MAX = -8
 
