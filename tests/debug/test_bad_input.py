@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from tests.support.builds import copy_fixture
 from tests.support.client import connect
 from tests.support.till import ticking
 
@@ -23,6 +24,15 @@ def test_launch_checks_what_netcoredbg_does_not(server, till, shop, tmp_path):
     unknown = server.error("launch", "LaunchProfileNotFound", program=till, launchProfile="IIS Express")
     assert unknown["recommendedParams"]["candidates"] == ["Night shift"]
     assert server.data("list_sessions")["sessions"] == []
+
+
+@pytest.mark.parametrize("content", ['{"profiles": {', '{"profiles": []}'])
+def test_damaged_launch_settings_are_to_be_repaired(server, tmp_path, content):
+    project = copy_fixture("Watched", tmp_path)
+    (project / "Properties" / "launchSettings.json").write_text(content)
+    error = server.error("launch_watch", "LaunchProfileNotFound", projectPath=project, launchProfile="any")
+    assert "launchSettings.json" in error["message"]
+    assert "Repair" in error["suggestion"]
 
 
 @pytest.mark.parametrize(
