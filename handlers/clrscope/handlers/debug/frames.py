@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _ARGUMENTS = r"(?:<[^()]*>)?"
+_PARAMETERS = re.compile(r"(?<=\S)(?:\[[\w,]+\])?\([^()]*\)$")
+"""Empty, except at an exception that async code left unhandled: those frames are parsed from its stack trace."""
 _CLOSURE = re.compile(r"\.<>c(?:__DisplayClass[0-9_]+|__[0-9]+)?(?:<[^()]*?>)?(?=\.<)")
 _STATE_MACHINE = re.compile(rf"(.*?)\.<(.+)>d(?:__[0-9]+)?{_ARGUMENTS}\.MoveNext")
 _LAMBDA = re.compile(rf"(.*?)\.<(.+)>b__[0-9_]+{_ARGUMENTS}")
@@ -32,7 +34,7 @@ class Frame(NamedTuple):
 
 
 def written_name(compiled: str) -> str:
-    name = _CLOSURE.sub("", compiled.removesuffix("()"))
+    name = _CLOSURE.sub("", _PARAMETERS.sub("", compiled))
     if match := _STATE_MACHINE.fullmatch(name):
         name = f"{match[1]}.{match[2]}"
     if match := _LAMBDA.fullmatch(name):
