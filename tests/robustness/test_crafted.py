@@ -24,6 +24,22 @@ def test_the_damage_is_reported_and_nothing_crashes(capped, shop, tmp_path, name
     assert codes <= {"InvalidAssembly", None}
 
 
+def test_a_huge_count_of_type_parameters_allocates_nothing(capped, shop, tmp_path):
+    file = Crafted(shop)
+    module, table = file.module, file.module.tables[TableId.MethodDef]
+    blob = file.set_blob(b"\x10\xdf\xff\xff\xff\x01\x0e\x03")  # string M<2**29 - 1 parameters>(char)
+    rows = [row for row in table.rows if module.heaps.string(table["Name"][row]) == "Twice"]
+    for row in rows:
+        file.set_cell(table.id, "Signature", row, blob)
+    hit = capped.envelope("search_members", assemblyPath=save(file, tmp_path), nameContains="Twice")["data"]["results"][
+        0
+    ]
+    listed = capped.envelope(
+        "get_type_members", assemblyPath=tmp_path / "Shop.dll", typeName=hit["declaringType"], nameContains="Twice"
+    )
+    assert "string Twice(char c)" in listed["data"]["members"][0]["signature"]
+
+
 def test_cyclic_forwarders(capped, shop, tmp_path):
     """Shop forwards Moved to Shop.Core, which is here a copy of Shop under another name that forwards it again."""
     path = save(Crafted(shop), tmp_path)

@@ -54,7 +54,7 @@ def implementation_of(declaration: MethodDef) -> MethodDef:
     if block is None:
         return declaration
     outer_count = len(block.marker.type_parameters)
-    total = outer_count + declaration.raw_signature.generic_count
+    total = outer_count + len(declaration.type_parameters)  # The signature's own count may be any number.
     merged: list[TypeSig] = [GenericParameter(index, of_method=True) for index in range(total)]
     receiver = () if declaration.is_static else (block.receiver.raw_type,)
     types = (declaration.raw_signature.return_type, *receiver, *declaration.raw_signature.parameters)
