@@ -10,7 +10,7 @@ import dnfile
 
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError
 
-logging.getLogger("dnfile").setLevel(logging.CRITICAL)  # Damage is reported in the reply.
+logging.getLogger("dnfile").setLevel(logging.ERROR)
 
 MAX_STREAMS = 32
 _DEBUG_DIRECTORY, _CLR_DIRECTORY = 6, 14
