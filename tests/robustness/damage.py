@@ -66,11 +66,12 @@ CALLS = [
 ]
 
 
-def save(file, folder, name="Shop.dll"):
+def save(file, folder):
     for sibling in file.module.path.parent.glob("Shop*"):
         shutil.copy(sibling, folder)
-    (folder / name).write_bytes(file.data)
-    return folder / name
+    path = folder / "Shop.dll"
+    path.write_bytes(file.data)
+    return path
 
 
 def capped_server():

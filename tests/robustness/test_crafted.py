@@ -31,12 +31,9 @@ def test_a_huge_count_of_type_parameters_allocates_nothing(capped, shop, tmp_pat
     rows = [row for row in table.rows if module.heaps.string(table["Name"][row]) == "Twice"]
     for row in rows:
         file.set_cell(table.id, "Signature", row, blob)
-    hit = capped.envelope("search_members", assemblyPath=save(file, tmp_path), nameContains="Twice")["data"]["results"][
-        0
-    ]
-    listed = capped.envelope(
-        "get_type_members", assemblyPath=tmp_path / "Shop.dll", typeName=hit["declaringType"], nameContains="Twice"
-    )
+    path = save(file, tmp_path)
+    hit = capped.envelope("search_members", assemblyPath=path, nameContains="Twice")["data"]["results"][0]
+    listed = capped.envelope("get_type_members", assemblyPath=path, typeName=hit["declaringType"], nameContains="Twice")
     assert "string Twice(char c)" in listed["data"]["members"][0]["signature"]
 
 

@@ -159,8 +159,8 @@ def _in_attributes(search: Search, mentions: Mentions) -> Iterator[tuple[int, st
     references = module.tables[TableId.MemberRef].rows_naming("Class", mentions.type_tokens)
     constructors = [token_of(TableId.MemberRef, row) for row in references]
     for token in (each for each in mentions.names if table_of(each) == TableId.TypeDef):
-        methods = (token_of(TableId.MethodDef, row) for row in module.member_rows(TableId.MethodDef, row_of(token)))
-        constructors += [each for each in methods if module.name(each) == ".ctor"]
+        rows = module.member_rows_named(TableId.MethodDef, row_of(token), ".ctor")
+        constructors += [token_of(TableId.MethodDef, row) for row in rows]
     for row in table.rows_naming("Constructor", constructors):
         with search.surviving(assembly):
             if pattern.occurs_in(attribute_at(module, row).type):

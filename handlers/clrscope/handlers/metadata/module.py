@@ -31,6 +31,7 @@ class Module(Deriving):
         self.signatures = Signatures(self.heaps, self.type_name)
         self.identity = self._read_identity()
         self._type_names: dict[int, TypeName] = {}
+        self._members_by_name: dict[tuple[TableId, int], dict[str, list[int]]] = {}
 
     def _read_identity(self) -> AssemblyIdentity:
         if self.tables.count(TableId.Assembly):
@@ -130,6 +131,16 @@ class Module(Deriving):
             return self.tables[TableId.TypeDef].run(_MEMBER_LISTS[table], type_row)
         members = self.tables[_MEMBER_MAPS[table]]
         return [row for entry in members.children("Parent", type_row) for row in members.run("List", entry)]
+
+    def member_rows_named(self, table: TableId, type_row: int, name: str) -> Sequence[int]:
+        """Those of `member_rows` with exactly this name."""
+        if (table, type_row) not in self._members_by_name:
+            names = self.tables[table]["Name"]
+            by_name: dict[str, list[int]] = {}
+            for row in self.member_rows(table, type_row):
+                by_name.setdefault(self.heaps.string(names[row]), []).append(row)
+            self._members_by_name[table, type_row] = by_name
+        return self._members_by_name[table, type_row].get(name, ())
 
     def declaring_type_row(self, member_token: int) -> int:
         """The inverse of `member_rows`."""

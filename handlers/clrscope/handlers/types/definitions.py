@@ -180,11 +180,7 @@ class TypeDef(Entity):
 
     def members_called(self, table: TableId, name: str) -> list[Member]:
         """Without making a view of every other row."""
-        holds, names = self.module.heaps.strings.startswith, self.module.tables[table]["Name"]
-        stored = name.encode("utf-8", "surrogatepass") + b"\0"
-        return [
-            self.member_at(table, row) for row in self.module.member_rows(table, self.row) if holds(stored, names[row])
-        ]
+        return [self.member_at(table, row) for row in self.module.member_rows_named(table, self.row, name)]
 
     @lazy
     def methods(self) -> list[MethodDef]:

@@ -1,6 +1,5 @@
 """Follows the member tokens in IL to definitions, across assemblies, by the runtime's rules."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 
@@ -11,7 +10,6 @@ from clrscope.handlers.metadata.cross_references import (
     with_instantiations,
     without_instantiation,
 )
-from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of
 from clrscope.handlers.metadata.typesigs import (
     FunctionPointerType,
@@ -111,20 +109,9 @@ class MemberReference:
         return None
 
 
-def _method_rows_by_type(_: Module) -> dict[int, dict[str, list[int]]]:
-    return {}
-
-
 def methods_named(owner: TypeDef, name: str) -> list[MethodDef]:
     """Without making a view of every other method."""
-    module = owner.module
-    by_type = module.derived(_method_rows_by_type)
-    if owner.row not in by_type:
-        names, by_name = module.tables[TableId.MethodDef]["Name"], defaultdict(list)
-        for row in module.member_rows(TableId.MethodDef, owner.row):
-            by_name[module.heaps.string(names[row])].append(row)
-        by_type[owner.row] = dict(by_name)
-    return [MethodDef(owner, row) for row in by_type[owner.row].get(name, ())]
+    return [MethodDef(owner, row) for row in owner.module.member_rows_named(TableId.MethodDef, owner.row, name)]
 
 
 def is_same_type(left: TypeSig, right: TypeSig) -> bool:
