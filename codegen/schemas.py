@@ -20,7 +20,7 @@ class SchemaWriter:
 
     def value(self, value: Value) -> Schema:
         schema = {**self._bare(value), **value.keywords}
-        if value.nullable:
+        if value.nullable and value.type != "any":
             schema = {"anyOf": [*(schema["anyOf"] if value.options else [schema]), {"type": "null"}]}
         if self.descriptions and value.description:
             schema["description"] = value.description
@@ -36,9 +36,11 @@ class SchemaWriter:
         if value.type in SCALARS:
             return {"type": value.type}
         if value.type == "any":
-            # Spelled out, because some clients refuse an empty schema or an array without `items`.
+            # Spelled out, because Codex takes a schema with no type for a string, and Copilot refuses an array
+            # without `items`. Neither follows a cycle, so the third level ends in a choice that takes anything.
             flat = [{"type": name} for name in _ANY_JSON]
-            return {"anyOf": [*flat, {"type": "array", "items": {"anyOf": [*flat, {"type": "array"}]}}]}
+            deepest = {"type": "array", "items": {"anyOf": [*flat, {"not": {"type": "string"}}]}}
+            return {"anyOf": [*flat, {"type": "array", "items": {"anyOf": [*flat, deepest]}}]}
         if value.options:
             return {"anyOf": [self.value(option) for option in value.options]}
         if value.type not in ("array", "object"):
