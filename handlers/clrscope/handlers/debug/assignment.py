@@ -24,10 +24,18 @@ async def assign(stop: Stop, frame: Frame, name: str, expression: str) -> Value:
             setter = Node("member", "set_Item", target.operands[:1])
             await evaluator.value(Node("call", "", (setter, *target.operands[1:], source)))
         else:
-            await _set(stop, frame, target, await evaluator.value(target), await evaluator.value(source))
+            old = await evaluator.value(target)
+            if await evaluator.enum_named(old.type) and await _is_property(stop, frame, target, old):
+                raise failure(f"`{target}` cannot be set: netcoredbg garbles an enum that it passes to a setter.")
+            await _set(stop, frame, target, old, await evaluator.value(source))
         return await evaluator.value(target)
     except ThrownError as thrown:
         raise failure(f"Setting `{target}` threw {thrown}") from None
+
+
+async def _is_property(stop: Stop, frame: Frame, target: Node, value: Value) -> bool:
+    """A static field, or a field of `this` by its bare name, cannot be told from one."""
+    return value.is_returned and str(target) not in [each.name for each in await stop.locals(frame)]
 
 
 async def _set(stop: Stop, frame: Frame, target: Node, old: Value, new: Value) -> None:

@@ -25,9 +25,11 @@ from clrscope.handlers.debug.scalars import utf16_length
 from clrscope.handlers.debug.stop import Stop
 from clrscope.handlers.debug.syntax import Node
 from clrscope.handlers.debug.throws import ThrownError, check_not_thrown
+from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef, TypeKind
 
 _NO_SUCH_METHOD = " It finds a method only by its exact name and the exact types of its parameters."
+_ENUM_IS_GARBLED = "cannot be passed: netcoredbg garbles an enum that is not held in a local or a field."
 _BITWISE = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 
 
@@ -148,7 +150,7 @@ class Evaluator:
     async def _member(self, node: Node) -> Value:
         owner = await self._receiver(node)
         if isinstance(owner, str):
-            if (enum := await self._enum(owner)) and node.text in (members := enum_members(enum)):
+            if (enum := await self.enum_named(owner)) and node.text in (members := enum_members(enum)):
                 return enum_value(members[node.text], enum)
             try:
                 return await self._ask(f"{owner}.{node.text}", node, owner)
@@ -209,8 +211,28 @@ class Evaluator:
             return None
 
     async def _listed(self, arguments: Sequence[Node]) -> str:
-        texts = [await self._unrun(e) if e.kind == "call" else operand_text(await self.value(e)) for e in arguments]
-        return ", ".join(texts)
+        return ", ".join([await self._argument(each) for each in arguments])
+
+    async def _argument(self, node: Node) -> str:
+        if node.kind != "call":
+            return await self._passed(await self.value(node), node)
+        call, owner = await self._prepared_call(node)
+        if not isinstance(call, str):
+            return await self._passed(call, node)
+        lineage = (await self._reader.type_layout(getattr(owner, "type", owner or ""))).lineage
+        for method in (each for base in lineage for each in base.methods if each.name == node.operands[0].text):
+            if await self.enum_named(full_name(method.result.type)):
+                raise failure(f"`{node}` {_ENUM_IS_GARBLED}")
+        return call
+
+    async def _passed(self, value: Value, node: Node) -> str:
+        """netcoredbg boxes an enum that is not in a variable, and hands the method the box's address as its number."""
+        if not value.is_object and await self.enum_named(value.type) and not await self._is_stored(value):
+            raise failure(f"`{node}` {_ENUM_IS_GARBLED}")
+        return operand_text(value)
+
+    async def _is_stored(self, value: Value) -> bool:
+        return not value.is_returned or value.expression in [e.name for e in await self._stop.locals(self._frame)]
 
     async def _unrun(self, node: Node) -> str:
         """Text with its calls still to be made. An object can be handed back only as text, which would repeat them."""
@@ -237,7 +259,8 @@ class Evaluator:
                 return constant(chr(int.from_bytes(unit, "little")), "char")
             (element,) = await self._reader.elements(owner, position, 1)
             return await self._reader.unwrapped(replace(element, expression=f"{owner.expression}[{position}]"))
-        return await self._ask(f"{owner.expression}[{', '.join(map(operand_text, indexes))}]", node, owner)
+        texts = [await self._passed(*each) for each in zip(indexes, node.operands[1:], strict=True)]
+        return await self._ask(f"{owner.expression}[{', '.join(texts)}]", node, owner)
 
     async def _binary(self, node: Node) -> Value:
         sign, (first, second) = node.text, node.operands
@@ -296,7 +319,7 @@ class Evaluator:
         await self._check_readable(value, node)
         return str(exact(await self._ask(f"{value.expression}.ToString()", node)) or "")
 
-    async def _enum(self, type_name: str) -> TypeDef | None:
+    async def enum_named(self, type_name: str) -> TypeDef | None:
         if type_name.removesuffix("?") in TYPE_BY_KEYWORD:
             return None
         lineage = (await self._reader.type_layout(type_name.removesuffix("?"))).lineage
@@ -305,7 +328,7 @@ class Evaluator:
     async def _enum_numbers(self, left: Value, right: Value) -> tuple[TypeDef, int, int] | None:
         if left.is_object or right.is_object:
             return None
-        enums = [each for each in (await self._enum(left.type), await self._enum(right.type)) if each]
+        enums = [each for each in (await self.enum_named(left.type), await self.enum_named(right.type)) if each]
         if not enums:
             return None
         one, other = enum_number(left, enums[0]), enum_number(right, enums[0])

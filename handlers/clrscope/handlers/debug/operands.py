@@ -97,4 +97,4 @@ def enum_value(number: int, definition: TypeDef) -> Value:
         names = flags
     type_name = definition.name.full.replace("+", ".")
     expression = f"{type_name}.{names[0]}" if len(names) == 1 else str(number)
-    return Value("", type_name, " | ".join(names) or str(number), expression=expression)
+    return Value("", type_name, " | ".join(names) or str(number), expression=expression, is_returned=True)
