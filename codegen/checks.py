@@ -41,7 +41,7 @@ def _require(names: Iterable[str], known: Collection[str], what: str, place: Pla
 def _check_shape(spec: Spec, shape: Shape) -> None:
     _check_bases(spec, shape, ())
     _require(shape.errors, spec.errors, "error code", shape.place / "errors")
-    for root in (*shape.properties.values(), *shape.adds.values()):
+    for root in shape.properties.values():
         for value in root.walk():
             if value.type not in BUILT_IN_TYPES:
                 _require([value.type], spec.shapes, "shape", value.place)
@@ -65,6 +65,10 @@ def _check_tool(spec: Spec, tool: Tool) -> None:
     _require(tool.results, spec.shapes, "shape", tool.place / "output")
     _require(tool.errors, spec.errors, "error code", tool.place / "errors")
     _require(tool.hints, spec.tools, "tool", tool.place / "hints")
+    if tool.page_size and "paged" not in spec.behaviours(tool):
+        raise SpecError(tool.place / "pageSize", "needs an argument set that is `paged`")
+    if tool.is_async and spec.behaviours(tool) & {"cached", "paged"}:
+        raise SpecError(tool.place / "async", "cannot be `cached` or `paged`")
     if all(example.error for example in tool.examples):
         raise SpecError(tool.place / "examples", "needs an example that succeeds")
     for example in tool.examples:

@@ -28,7 +28,8 @@ T = TypeVar("T")
 Raw = dict[str, Any]
 
 _KEYWORDS = ("default", "enum", "minimum", "maximum", "minLength", "maxLength")
-_RULES = ("path", "commaList", "error")
+_RULES = ("path", "commaList", "error", "perPage", "defaultOption")
+_BEHAVIOURS = ("cached", "paged", "caveats")
 
 
 def load_spec(folder: Path) -> Spec:
@@ -184,7 +185,8 @@ def _arguments(name: str, raw: Raw, module: str, place: Place) -> Shape:
         tuple(raw.get("uses", ())),
         {key: replace(value, optional=key not in required) for key, value in values.items()},
         tuple(raw.get("errors", ())),
-        {key: replace(value, optional=True) for key, value in _values(raw, "adds", place).items()},
+        is_arguments=True,
+        behaviours=tuple(key for key in _BEHAVIOURS if raw.get(key)),
     )
 
 
@@ -226,6 +228,7 @@ def _tool(name: str, raw: Raw, module: str, place: Place) -> Tool:
         description=_prose(raw["description"]),
         effect=raw["effect"],
         is_async=raw.get("async", False),
+        requires=tuple(raw.get("requires", ())),
         request=_model_name(name, "Request"),
         results=results,
         kinds=(kind,) * len(results) if isinstance(kind, str) else tuple(kind),

@@ -11,6 +11,7 @@ from codegen.reading import Place
 SCALARS = ("string", "integer", "number", "boolean")
 BUILT_IN_TYPES = (*SCALARS, "array", "object", "any", "union")
 SHARED_MODULE = "shared"
+CAVEATS = "Caveats"
 
 
 def snake_case(name: str) -> str:
@@ -31,7 +32,7 @@ class Value:
     keywords: Mapping[str, Any] = field(default_factory=dict)
     """JSON Schema keywords that pass through, such as `default` and `enum`."""
     rules: Mapping[str, Any] = field(default_factory=dict)
-    """How the server normalises an argument: `path`, `commaList`, `error`."""
+    """How the server treats an argument, such as `path` and `commaList`."""
 
     def walk(self) -> Iterator["Value"]:
         yield self
@@ -51,7 +52,9 @@ class Shape:
     bases: tuple[str, ...]
     properties: Mapping[str, Value]
     errors: tuple[str, ...] = ()
-    adds: Mapping[str, Value] = field(default_factory=dict)
+    is_arguments: bool = False
+    behaviours: tuple[str, ...] = ()
+    """Of an argument set: what it switches on in the tools that use it."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,7 @@ class Tool:
     description: str
     effect: str
     is_async: bool
+    requires: tuple[str, ...]
     request: str
     results: tuple[str, ...]
     kinds: tuple[str, ...]
@@ -193,9 +197,12 @@ class Spec:
     def properties(self, shape: str) -> dict[str, Value]:
         return {name: value for part in self.lineage(shape) for name, value in part.properties.items()}
 
+    def behaviours(self, tool: Tool) -> set[str]:
+        return {name for part in self.lineage(tool.request) for name in part.behaviours}
+
     def payloads(self, tool: Tool) -> list[dict[str, Value]]:
-        """The keys of each form of a tool's `data`: the result's, and those that its argument sets add."""
-        added = {name: value for part in self.lineage(tool.request) for name, value in part.adds.items()}
+        """The keys of each form of a tool's `data`: the result's, and perhaps the caveats."""
+        added = self.properties(CAVEATS) if "caveats" in self.behaviours(tool) else {}
         return [self.properties(result) | added for result in tool.results]
 
     def error_codes(self, tool: Tool) -> list[str]:

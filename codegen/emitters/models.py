@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from codegen.emitters import NOTICE, PACKAGE
+from codegen.emitters.typed_keys import with_typed_keys
 from codegen.model import Shape, Spec, Value
 from codegen.schemas import Schema, SchemaWriter
 
@@ -50,7 +51,8 @@ def emit(spec: Spec) -> dict[str, str]:
             (source / f"{module}.json").write_text(json.dumps({"$defs": definitions}), encoding="utf-8")
         paths = [f"--input={source}", f"--output={target}"]
         subprocess.run([sys.executable, "-m", "datamodel_code_generator", *paths, *_OPTIONS], check=True)
-        return {f"{PACKAGE}/models/{file.name}": file.read_text(encoding="utf-8") for file in target.glob("*.py")}
+        texts = {file.stem: file.read_text(encoding="utf-8") for file in target.glob("*.py")}
+    return {f"{PACKAGE}/models/{name}.py": text for name, text in with_typed_keys(spec, texts).items()}
 
 
 def _definition(spec: Spec, shape: Shape) -> Schema:

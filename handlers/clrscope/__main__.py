@@ -1,3 +1,3 @@
-from clrscope.handlers.server.cli import main
+from clrscope.handlers.cli.main import main
 
 raise SystemExit(main())

@@ -1,9 +1,9 @@
 # A tool switches a behaviour on by using its argument set.
 argumentSets:
   CacheArguments:
-    description: Switches the response cache on.
+    cached: true
     properties:
-      noCache: {type: boolean, default: false, description: Read the files again instead of using the cache.}
+      noCache: {type: boolean, default: false, perPage: true, description: Read the files again instead of using the cache.}
 
   AssemblyArguments:
     uses: [CacheArguments]
@@ -11,12 +11,11 @@ argumentSets:
       assemblyPath:
         type: string
         path: true
+        perPage: true  # A token is tied to the file itself, however it is named.
         description: A .dll or .exe, a framework assembly's name, or a cached Package@version. Or give assemblyHandle.
-      assemblyHandle: {type: string, description: From open_assembly.}
+      assemblyHandle: {type: string, perPage: true, description: From open_assembly.}
     errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, PackageNotFound, VersionNotFound]
-    adds:
-      unresolved: {type: array, items: string, description: Referenced assemblies that were not found.}
-      unreadable: {type: array, items: UnreadableFile, description: What a scan had to skip.}
+    caveats: true
 
   MoreAssembliesArguments:
     properties:
@@ -33,16 +32,21 @@ argumentSets:
       typeName: {type: string, minLength: 1, description: "Full or simple name, such as Ns.Order, List<T> or Outer.Inner."}
     errors: [TypeNotFound, AmbiguousTypeName, DependencyResolutionFailed]
 
-  TokenArguments:
+  ContinuationArguments:
+    paged: true
     properties:
-      maxItems: {type: integer, description: Items per page.}
-      continuationToken: {type: string, description: The nextToken of the previous page.}
+      continuationToken: {type: string, perPage: true, description: The nextToken of the previous page.}
     errors: [InvalidContinuationToken]
+
+  TokenArguments:
+    uses: [ContinuationArguments]
+    properties:
+      maxItems: {type: integer, perPage: true, description: Items per page.}
 
   PageArguments:
     uses: [TokenArguments]
     properties:
-      skip: {type: integer, description: Items to skip.}
+      skip: {type: integer, perPage: true, description: Items to skip.}
 
   ProjectionArguments:
     properties:
@@ -59,7 +63,11 @@ argumentSets:
 
   NonPublicArguments:
     properties:
-      includeNonPublic: {type: boolean, default: false, description: "Also protected, internal and private ones."}
+      includeNonPublic:
+        type: boolean
+        default: false
+        defaultOption: include_non_public_by_default
+        description: Also protected, internal and private ones.
 
   GraphArguments:
     properties:

@@ -11,6 +11,12 @@ shapes:
       path: string
       problem: string
 
+  Caveats:
+    description: What any answer from assemblies may have to admit. The dispatcher adds these to the payload.
+    properties:
+      unresolved: {type: array, items: string, optional: true, description: Referenced assemblies that were not found.}
+      unreadable: {type: array, items: UnreadableFile, optional: true, description: What a scan had to skip.}
+
   Noted:
     properties:
       note: {type: string, optional: true, description: "Why the answer is empty or partial, when that is known."}

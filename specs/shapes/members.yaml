@@ -12,7 +12,7 @@ argumentSets:
       nameContains: {type: string, description: Only members whose name holds this.}
       hasAttributeContains: {type: string, description: Only members with an attribute whose name holds this.}
       includeInherited: {type: boolean, default: false, description: Also members of the base types.}
-      take: {type: integer, description: Same as maxItems.}
+      take: {type: integer, perPage: true, description: Same as maxItems.}
       sortBy: {type: string, default: name, description: name or access.}
       sortOrder: {type: string, default: asc, description: asc or desc.}
 

@@ -1,9 +1,9 @@
 argumentSets:
   LineArguments:
+    uses: [ContinuationArguments]
     properties:
-      maxLines: {type: integer, default: 400, minimum: 1, maximum: 5000, description: Lines per page.}
-      continuationToken: {type: string, description: The continuationToken of the previous page.}
-    errors: [InvalidContinuationToken]
+      maxLines: {type: integer, default: 400, minimum: 1, maximum: 5000, perPage: true, description: Lines per page.}
+      continuationToken: {type: string, perPage: true, description: The continuationToken of the previous page.}
 
 shapes:
   TextPage:

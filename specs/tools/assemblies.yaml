@@ -114,10 +114,9 @@ tools:
     description: Read an assembly's name, version, target framework and references. projection=full adds its attributes.
     effect: reads
     input:
-      uses: [AssemblyArguments, ProjectionArguments]
+      uses: [AssemblyArguments, ProjectionArguments, ContinuationArguments]
       properties:
-        continuationToken: {type: string, description: "The nextToken of the previous reply, for more attributes."}
-      errors: [InvalidContinuationToken]
+        continuationToken: {type: string, perPage: true, description: "The nextToken of the previous reply, for more attributes."}
     kind: reflection.assemblyInfo
     pageSize: 1000
     output:

@@ -22,6 +22,7 @@ shapes:
 tools:
   set_breakpoint:
     group: debug
+    requires: [runtime, netcoredbg]
     description: >
       Stop at a file and line, a method and its implementations, an HTTP route, the writes to a field, or an exception;
       or log there without stopping. Setting the same target again replaces it.
@@ -50,6 +51,7 @@ tools:
 
   remove_breakpoint:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Remove a breakpoint by its id, or by its file and line.
     effect: changesState
     async: true
@@ -70,6 +72,7 @@ tools:
 
   list_breakpoints:
     group: debug
+    requires: [runtime, netcoredbg]
     description: List breakpoints with their real lines and hit counts, and why any is not bound.
     effect: reads
     async: true

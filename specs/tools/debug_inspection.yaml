@@ -60,6 +60,7 @@ shapes:
 tools:
   evaluate:
     group: debug
+    requires: [runtime, netcoredbg]
     description: >
       Evaluate a C# expression in a frame: members, indexes, operators and method calls, but no lambdas, casts or new.
       It runs the getters and methods that it names.
@@ -90,6 +91,7 @@ tools:
 
   set_variable:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Assign to a local, field, property or element of a stopped program.
     effect: runsCode
     async: true
@@ -112,6 +114,7 @@ tools:
 
   variables:
     group: debug
+    requires: [runtime, netcoredbg]
     description: List the items or members behind a variablesReference, page by page. By default, the top frame's locals.
     effect: runsCode
     async: true
@@ -136,6 +139,7 @@ tools:
 
   scopes:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Get the variablesReference of a frame's locals. variables takes a frameId directly.
     effect: reads
     async: true
@@ -153,6 +157,7 @@ tools:
 
   stack_trace:
     group: debug
+    requires: [runtime, netcoredbg]
     description: List a stopped thread's frames, framework frames included.
     effect: reads
     async: true
@@ -175,6 +180,7 @@ tools:
 
   threads:
     group: debug
+    requires: [runtime, netcoredbg]
     description: List the program's threads, and where each is in user code when it is stopped.
     effect: reads
     async: true

@@ -36,6 +36,7 @@ shapes:
 tools:
   launch:
     group: debug
+    requires: [runtime, netcoredbg]
     description: >
       Run a .NET program under the debugger and wait for its first stop. Pass breakpoints here: the reply then has the
       location, source, stack and locals. A project is built first.
@@ -90,6 +91,7 @@ tools:
 
   attach:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Debug a running .NET process, by id or name. It keeps running, and terminate only detaches from it.
     effect: runsCode
     async: true
@@ -108,6 +110,7 @@ tools:
 
   restart:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Run a session's program again from the start, with the same breakpoints.
     effect: runsCode
     async: true
@@ -126,6 +129,7 @@ tools:
 
   continue:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Run on until the next stop or the exit, and report it. If the program is already running, only wait.
     effect: runsCode
     async: true
@@ -141,6 +145,7 @@ tools:
 
   pause:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Stop a running program where it is, and report a thread that is in user code.
     effect: changesState
     async: true
@@ -160,6 +165,7 @@ tools:
 
   step_over:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Run the current line, calls and awaits included, and report the locals and which of them changed.
     effect: runsCode
     async: true
@@ -181,6 +187,7 @@ tools:
 
   step_into:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Step into the call on the current line, and report where it stops.
     effect: runsCode
     async: true
@@ -198,6 +205,7 @@ tools:
 
   step_out:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Run until the current method returns, and report its caller.
     effect: runsCode
     async: true
@@ -215,6 +223,7 @@ tools:
 
   status:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Report where a session stands. With timeoutMs, wait for a stop first, such as after sending a request to a server.
     effect: reads
     async: true
@@ -232,6 +241,7 @@ tools:
 
   output:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Read the last lines that the program and its log breakpoints printed.
     effect: reads
     async: true
@@ -255,6 +265,7 @@ tools:
 
   terminate:
     group: debug
+    requires: [runtime, netcoredbg]
     description: End the selected session. A launched program ends with its children; an attached one runs on.
     effect: runsCode
     async: true
@@ -270,6 +281,7 @@ tools:
 
   terminate_session:
     group: debug
+    requires: [runtime, netcoredbg]
     description: End a session by its id. A launched program ends with its children; an attached one runs on.
     effect: runsCode
     async: true
@@ -288,6 +300,7 @@ tools:
 
   list_sessions:
     group: debug
+    requires: [runtime, netcoredbg]
     description: List the debugging sessions and their states.
     effect: reads
     async: true
@@ -303,6 +316,7 @@ tools:
 
   select_session:
     group: debug
+    requires: [runtime, netcoredbg]
     description: Choose the session that calls without a sessionId go to.
     effect: changesState
     async: true

@@ -55,6 +55,7 @@ shapes:
 tools:
   invoke:
     group: debug
+    requires: [runtime, sdk]
     description: >
       Run one method of a built assembly with JSON arguments, without starting the application, and get its result,
       logs and console output. Private methods and properties work too. Tasks are awaited, and ILogger,

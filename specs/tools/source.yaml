@@ -81,6 +81,7 @@ tools:
 
   decompile_member:
     group: core
+    requires: [runtime, ilspy]
     description: Decompile a member to C# with ILSpy, to see what the binary really does. Needs no PDB or source.
     effect: fetches
     input:
@@ -104,6 +105,7 @@ tools:
 
   decompile_type:
     group: decompile
+    requires: [runtime, ilspy]
     description: Decompile a whole type to C# with ILSpy, in pages of lines. For one member, use decompile_member.
     effect: fetches
     input:

@@ -62,7 +62,7 @@ tools:
       required: [stackTrace]
       properties:
         stackTrace: {type: string, minLength: 1, description: "Prefixes, JSON escapes and other log lines may stay."}
-        maxLines: {type: integer, default: 15, minimum: 1, maximum: 80, description: Lines of source per frame.}
+        maxLines: {type: integer, default: 15, minimum: 1, maximum: 80, perPage: true, description: Lines of source per frame.}
     kind: diagnose.stackTrace
     pageSize: 30
     output:

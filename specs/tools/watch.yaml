@@ -4,6 +4,7 @@ position: 200
 tools:
   launch_watch:
     group: debug
+    requires: [runtime, sdk, netcoredbg]
     description: >
       Debug a project under dotnet watch. Each saved edit rebuilds and restarts it, with the debugger attached before
       Main and the breakpoints back. After an edit, call status with timeoutMs for the next stop or the build errors.
@@ -31,6 +32,7 @@ tools:
 
   stop_watch:
     group: debug
+    requires: [runtime, netcoredbg]
     description: End a session from launch_watch, with its app and dotnet watch.
     effect: runsCode
     async: true

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import pytest
 
-from clrscope.handlers.analysis.calls import member_uses
-from clrscope.handlers.analysis.code_search import target_name
-from clrscope.handlers.analysis.inheritance import implementations_in
-from clrscope.handlers.analysis.user_code import is_moved_code, parts_of, state_machine_of, user_method
+from clrscope.handlers.analysis.il.calls import member_uses
+from clrscope.handlers.analysis.il.user_code import is_moved_code, parts_of, state_machine_of, user_method
+from clrscope.handlers.analysis.search.code_search import target_name
+from clrscope.handlers.analysis.search.inheritance import implementations_in
 from clrscope.handlers.metadata.bodies import read_body
 from clrscope.handlers.metadata.opcodes import Operand
 from clrscope.handlers.metadata.operands import all_operands

@@ -8,10 +8,10 @@ import pytest
 
 from clrscope.handlers.analysis.patterns.endpoints import EndpointFinder
 from clrscope.handlers.analysis.patterns.fitting_tool import framework_tool_for
-from clrscope.handlers.analysis.searching import Search
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.metadata.opening import open_module
-from clrscope.handlers.types.lookup import find_type
+from clrscope.handlers.resolve.types import find_type
 from clrscope.handlers.types.scope import Scope
 from tests.support.builds import built_dll, run_oracle, source_folder
 from tests.support.dotnet import omnisharp_folder, runtime_folder

@@ -5,6 +5,8 @@ import pytest
 from clrscope.handlers.analysis.patterns.route_matching import RouteQuery, matching_endpoints
 from clrscope.handlers.analysis.patterns.routes import Endpoint, Route
 
+pytestmark = pytest.mark.quick
+
 
 def matches(query, *declared):
     parsed = [RouteQuery.parse(each) for each in declared]

@@ -81,6 +81,7 @@ def test_a_trace_that_was_joined_into_one_line(scenario):
 
 
 @pytest.mark.parametrize("escape", [str, json.dumps, lambda text: text.replace("\n", "\\n")])
+@pytest.mark.quick
 def test_windows_paths_keep_their_backslashes(escape):
     path = r"C:\new\repos (x86)\test.app\Order.cs"
     text = f"System.Exception: no\n   at Shop.Order.Add(String sku) in {path}:line 12\n   at Shop.Order.Run()"
@@ -91,6 +92,7 @@ def test_windows_paths_keep_their_backslashes(escape):
     ]
 
 
+@pytest.mark.quick
 def test_mono_frames():
     text = (
         "  at Shop.Order+<Load>d__1.MoveNext () [0x0001c] in /src/Order.cs:12 \n"
@@ -102,6 +104,7 @@ def test_mono_frames():
     assert second.parameters == (("List`1", "all"), ("Int32[]", "at"))
 
 
+@pytest.mark.quick
 def test_a_message_may_be_json():
     body = '400 {"message":"No such order"}'
     assert summary(f"System.Net.WebException: {body}\n   at A.B()")[0] == [("System.Net.WebException", body, None)]
@@ -120,6 +123,7 @@ PIECES += ["x.cs", ":line 3", "AException: ", "\\u", "\\ud800", " [0x1]", "Repea
 
 @settings(max_examples=300, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join))
+@pytest.mark.quick
 def test_any_text_gives_a_consistent_trace(text):
     trace = parse_trace(text + "\n   at Last.Frame()")
     assert trace.entries[-1].frame.name == "Last.Frame"

@@ -4,13 +4,12 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
 
 import pytest
 
 from codegen.loading import load_spec
 from codegen.reading import SpecError
+from tests.support.checkout import python
 from tests.support.golden import ROOT
 
 TYPES = "tools/types.yaml"
@@ -49,20 +48,6 @@ def test_a_bad_spec_is_refused_with_its_file_and_key(tmp_path, file, old, new, c
     (specs / file).write_text(text.replace(old, new, 1), encoding="utf-8")
     with pytest.raises(SpecError, match=f"(?s)^specs/{file}: .*{re.escape(complaint)}"):
         load_spec(specs)
-
-
-@pytest.fixture
-def checkout(tmp_path):
-    for folder in ("specs", "generated", "handlers", "docs"):
-        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in ("README.md", "pyproject.toml"):
-        shutil.copy(ROOT / file, tmp_path)
-    return tmp_path
-
-
-def python(*arguments, cwd=ROOT, **variables):
-    command = [sys.executable, "-m", *map(str, arguments)]
-    return subprocess.run(command, cwd=cwd, env={**os.environ, **variables}, capture_output=True, encoding="utf-8")
 
 
 def test_output_is_current_under_any_hash_seed_and_drift_fails_the_check(checkout):

@@ -12,6 +12,8 @@ from jsonschema import Draft7Validator, Draft202012Validator
 from tests.support.client import connect
 from tests.support.examples import spec
 
+pytestmark = pytest.mark.quick
+
 _COMBINERS = ("oneOf", "anyOf", "allOf", "not", "if", "then", "else")
 _TYPES = ("string", "number", "integer", "boolean", "object", "array", "null")
 _COPILOT_DESCRIPTION_CHARS = 1024

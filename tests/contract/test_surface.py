@@ -7,6 +7,8 @@ import pytest
 from tests.support.golden import GOLDEN
 from tests.support.surface import breaks, current_surface
 
+pytestmark = pytest.mark.quick
+
 SNAPSHOT = GOLDEN / "surface.json"
 INHERITED = json.loads((GOLDEN / "inherited_surface.json").read_text())
 """The tools of Sherlock MCP 2.15 and mcp-netcoredbg 2.0, with their arguments."""

@@ -8,11 +8,14 @@ import sys
 import pytest
 
 from clrscope.handlers.base.errors import ToolError
-from clrscope.handlers.debug.dap import Adapter, read_message
-from clrscope.handlers.debug.hresults import explained
-from clrscope.handlers.debug.output import MAX_LINE_CHARS, OutputBuffer
+from clrscope.handlers.debug.adapter.dap import read_message
+from clrscope.handlers.debug.adapter.hresults import explained
+from clrscope.handlers.debug.adapter.netcoredbg import Adapter
+from clrscope.handlers.debug.program.output import MAX_LINE_CHARS, OutputBuffer
 from tests.support.examples import spec
 from tests.support.golden import GOLDEN
+
+pytestmark = pytest.mark.quick
 
 
 def _frame(content):

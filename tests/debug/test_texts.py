@@ -7,9 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clrscope.handlers.base.errors import ToolError
-from clrscope.handlers.debug.frames import written_name
-from clrscope.handlers.debug.profiles import read_profile, split_arguments
-from clrscope.handlers.debug.syntax import parse
+from clrscope.handlers.debug.expressions.syntax import parse
+from clrscope.handlers.debug.start.profiles import read_profile, split_arguments
+from clrscope.handlers.types.made_names import written_name
+
+pytestmark = pytest.mark.quick
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,13 @@ from tests.support.examples import spec
 from tests.support.golden import GOLDEN
 from tests.support.till import PATIENT, ticking
 
+_NO_ADAPTER = "netcoredbg was not found; run `clrscope setup` or set CLRSCOPE_NETCOREDBG"
+
+
+def pytest_terminal_summary(terminalreporter):
+    if count := sum(_NO_ADAPTER in str(each.longrepr) for each in terminalreporter.stats.get("skipped", ())):
+        terminalreporter.write_line(f"{count} live debugger tests were skipped: {_NO_ADAPTER}", yellow=True)
+
 
 def pytest_addoption(parser):
     parser.addoption("--record-debugger", action="store_true", help="record golden/dap/ again, and its examples")
@@ -46,8 +53,7 @@ def netcoredbg():
     """The real adapter. Without one the test is skipped, or fails under CLRSCOPE_REQUIRE_DEBUGGER=1."""
     if found := find_netcoredbg():
         return found
-    reason = "netcoredbg was not found; run `clrscope setup` or set CLRSCOPE_NETCOREDBG"
-    return (pytest.fail if os.environ.get("CLRSCOPE_REQUIRE_DEBUGGER") == "1" else pytest.skip)(reason)
+    return (pytest.fail if os.environ.get("CLRSCOPE_REQUIRE_DEBUGGER") == "1" else pytest.skip)(_NO_ADAPTER)
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,11 @@ import pytest
 
 from tests.support.builds import WORKSPACE, built_dll
 from tests.support.client import connect
-from tests.support.dotnet import dotnet_environment
+from tests.support.dotnet import QUICK_TIER, dotnet_environment
 
 
 @pytest.fixture(scope="session", autouse=True)
-def isolated_environment(tmp_path_factory):
+def isolated_environment(request, tmp_path_factory):
     """Keeps the user's own handles, packages and .NET installations out of every test and server."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CLRSCOPE_STATE_DIR", str(tmp_path_factory.mktemp("state")))
@@ -15,7 +15,9 @@ def isolated_environment(tmp_path_factory):
         patch.setenv("CLRSCOPE_SOURCE_FETCH", "off")
         patch.setenv("CLRSCOPE_DECOMPILER_FEED", str(tmp_path_factory.mktemp("empty-feed")))
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # Or each server compiles every module again.
-        for name, value in dotnet_environment().items():
+        is_quick = all(item.get_closest_marker("quick") for item in request.session.items)
+        without_dotnet = {QUICK_TIER: "1", "CLRSCOPE_DOTNET_ROOT": str(tmp_path_factory.mktemp("no-dotnet"))}
+        for name, value in (without_dotnet if is_quick else dotnet_environment()).items():
             patch.setenv(name, value)
         yield
 

@@ -123,3 +123,20 @@ def test_the_oldest_sdk_that_can_evaluate(projects, xml_project_server):
         reply = server.data("get_project_output_paths", **arguments)
     assert reply["evaluation"]["Mode"] == "msbuild"
     assert reply["outputs"] == xml_project_server.data("get_project_output_paths", **arguments)["outputs"]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "$([System.String]::Copy('extra').ToUpperInvariant().ToLowerInvariant().PadRight(5)).props",
+        "extra$(MSBuildRuntimeType.Substring(4)).props",
+        "$(MSBuildRuntimeType)/../extra.props",
+    ],
+)
+def test_an_edit_to_an_import_whose_path_is_computed_is_seen(server, tmp_path, path):
+    (tmp_path / "Core").mkdir()
+    project = simple_project(tmp_path, rest=f'<Import Project="{path}" Condition="Exists(\'{tmp_path}\')" />')
+    for name in ("Before", "After"):
+        extra = f"<Project><PropertyGroup><RootNamespace>{name}</RootNamespace></PropertyGroup></Project>"
+        (tmp_path / "extra.props").write_text(extra)
+        assert server.data("analyze_project", projectFilePath=project)["RootNamespace"] == name

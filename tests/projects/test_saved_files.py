@@ -90,6 +90,7 @@ def test_a_filter_keeps_only_its_projects(server, projects, tmp_path):
     assert (project["Name"], project["ProjectGuid"]) == ("Old", "5A0D9C3E-7B1F-4C57-8E44-2D6B9F0A1C11")
 
 
+@pytest.mark.quick
 def test_a_large_solution_is_paged_and_missing_projects_are_marked(server, tmp_path):
     (tmp_path / "Big.slnx").write_text(
         "<Solution>" + "".join(f'<Project Path="p{n}/p{n}.csproj"/>' for n in range(900)) + "</Solution>"
@@ -133,6 +134,7 @@ def test_a_malformed_file_is_refused_with_its_line(xml_project_server, tmp_path,
     assert error["message"].startswith(f"{tmp_path / name}, line {line}: ")
 
 
+@pytest.mark.quick
 def test_a_malformed_import_is_named_when_msbuild_fails_too(server, tmp_path):
     (tmp_path / "App.csproj").write_text('<Project Sdk="Microsoft.NET.Sdk"/>')
     (tmp_path / "Directory.Build.props").write_text("<Project>\n<A></B>")
@@ -175,6 +177,7 @@ PIECES += [
 
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(text=st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+@pytest.mark.quick
 def test_any_expression_is_evaluated_or_skipped(tmp_path_factory, text):
     project = tmp_path_factory.getbasetemp() / "expression.csproj"
     project.write_text(

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import anyio
 
-from clrscope.handlers.analysis.il_listing import Listing
+from clrscope.handlers.analysis.il.listing import Listing
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.calls.catalogue import catalogue
 from clrscope.handlers.metadata.bodies import read_body
 from clrscope.handlers.server.dispatch import Dispatcher
-from clrscope.handlers.tools.support.catalogue import catalogue
 from clrscope.handlers.tools.xml_docs import docs_of
 from clrscope.handlers.types.docs.files import doc_files
 from clrscope.handlers.types.library import Library

@@ -12,9 +12,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from clrscope.handlers.analysis.il_listing import Listing
+from clrscope.handlers.analysis.il.listing import Listing
 from clrscope.handlers.analysis.traces.parsing import parse_trace
-from clrscope.handlers.debug.dap import read_message
+from clrscope.handlers.debug.adapter.dap import read_message
 from clrscope.handlers.metadata.attributes import attribute_at
 from clrscope.handlers.metadata.bodies import code_span, read_body
 from clrscope.handlers.metadata.bundles import MARKER, bundle_entries, read_entry
@@ -23,8 +23,8 @@ from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.metadata.pdb import PortablePdb
 from clrscope.handlers.metadata.schema import TableId
-from clrscope.handlers.tools.support.attribute_shapes import attr_shape
-from clrscope.handlers.tools.support.type_shapes import type_info
+from clrscope.handlers.present.attribute_shapes import attr_shape
+from clrscope.handlers.present.type_shapes import type_info
 from clrscope.handlers.types.applied_attributes import AppliedAttribute
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.attribute_text import attribute_text

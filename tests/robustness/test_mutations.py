@@ -9,9 +9,9 @@ import pytest
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.calls.catalogue import catalogue
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.server.dispatch import Dispatcher
-from clrscope.handlers.tools.support.catalogue import catalogue
 from tests.robustness.targets import TARGETS
 from tests.support.builds import WORKSPACE
 from tests.support.examples import build_fixtures_of, spec

@@ -6,8 +6,8 @@ import anyio
 import pytest
 
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.calls.catalogue import catalogue
 from clrscope.handlers.server.dispatch import Dispatcher
-from clrscope.handlers.tools.support.catalogue import catalogue
 from clrscope.handlers.types import library
 
 

@@ -34,23 +34,27 @@ def test_call_gives_the_same_reply_as_the_server(server, shop):
         (["demo", "missing.dll"], 1, "AssemblyNotFound"),
     ],
 )
+@pytest.mark.quick
 def test_status_and_message(arguments, status, words):
     result = clrscope(*arguments)
     assert result.returncode == status
     assert words in result.stdout + result.stderr
 
 
+@pytest.mark.quick
 def test_the_server_ends_quietly_when_stdin_closes():
     result = clrscope()
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
 
+@pytest.mark.quick
 def test_tools_lists_the_profile():
     lines = clrscope("--profile=core", "tools").stdout.splitlines()
     names = {line.split()[0] for line in lines if line.startswith("  ") and line[2] != " "}
     assert names == set(spec().tools_in(["core", "loaders"]))
 
 
+@pytest.mark.quick
 def test_the_demo_needs_no_dotnet(tmp_path):
     result = clrscope("demo", CLRSCOPE_DOTNET_ROOT=str(tmp_path))
     assert result.returncode == 0

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from clrscope.handlers.server import setup_command
-from clrscope.handlers.server.cli import main
+from clrscope.handlers.cli import setup as setup_command
+from clrscope.handlers.cli.main import main
 from clrscope.handlers.toolchain import conda, dotnet
 from tests.support.dotnet import dotnet_root, omnisharp_folder, sdk_folder
 from tests.support.examples import spec

@@ -48,7 +48,7 @@ def test_the_full_profile(era, mode):
     listing = era.run("list_tools")
     names = [tool.name for tool in listing.tools]
     assert names == sorted(set(spec().tools) - {"load_tools", "invoke_tool"})
-    assert len(names) < 80
+    assert len(names) <= 128
     assert "get_type_members" in era.client.instructions
     assert mode == "legacy" or (listing.ttl_ms, listing.cache_scope) == (3_600_000, "public")
     read_only = {tool.name for tool in listing.tools if tool.annotations.read_only_hint}

@@ -10,6 +10,8 @@ from clrscope.handlers.toolchain.conda import install_from_conda_forge
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE, dotnet_roots, version_folders
 
 SDK_VERSIONS = {10: "10.0.100", 8: "8.0.408"}
+QUICK_TIER = "CLRSCOPE_TEST_QUICK"
+"""Set while only quick tests run."""
 QUIET = {
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
     "DOTNET_NOLOGO": "1",
@@ -23,6 +25,7 @@ QUIET = {
 @cache
 def dotnet_root(major=10):
     """An installation whose newest SDK is of this major version, with its reference packs."""
+    assert not os.environ.get(QUICK_TIER), "a quick test must not need .NET"
     for root in dotnet_roots():
         newest = [folder.name for folder in version_folders(root / "sdk")[:1]]
         has_packs = all(

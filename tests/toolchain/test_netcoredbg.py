@@ -9,6 +9,8 @@ from clrscope.handlers.toolchain import archives, netcoredbg
 from clrscope.handlers.toolchain.netcoredbg import EXECUTABLE, find_netcoredbg, require_netcoredbg
 from tests.support.mirror import RELEASE_FILES, tar_of, zip_of
 
+pytestmark = pytest.mark.quick
+
 
 def failure(code):
     with pytest.raises(ToolError) as caught:

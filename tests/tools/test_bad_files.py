@@ -55,11 +55,13 @@ def test_a_folder_offers_its_assemblies(server, shop):
 
 
 @pytest.mark.parametrize("path", ["a\0b.dll", "x" * 5000, "~no-such-user/a.dll", "file://[", "/", "."])
+@pytest.mark.quick
 def test_impossible_paths_are_not_found(server, path):
     server.error("get_assembly_info", "AssemblyNotFound", assemblyPath=path)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no FIFOs")
+@pytest.mark.quick
 def test_a_pipe_is_refused_instead_of_read_forever(server, tmp_path):
     os.mkfifo(tmp_path / "Pipe.dll")
     error = server.error("get_assembly_info", "InvalidAssembly", assemblyPath=tmp_path / "Pipe.dll")

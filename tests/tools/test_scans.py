@@ -9,11 +9,11 @@ import pytest
 
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.calls.catalogue import catalogue
 from clrscope.handlers.metadata.bodies import code_span
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.server.dispatch import Dispatcher
-from clrscope.handlers.tools.support.catalogue import catalogue
 from clrscope.handlers.types.references import methods_named
 from tests.support.assemblies import open_assembly
 from tests.support.dotnet import runtime_folder

@@ -2,8 +2,12 @@
 
 import json
 
+import pytest
+
 from tests.support.client import connect
 from tests.support.golden import GOLDEN
+
+pytestmark = pytest.mark.quick
 
 INHERITED = json.loads((GOLDEN / "inherited_surface.json").read_text())
 CORE = {name for name, tool in INHERITED.items() if tool["group"] == "core"}

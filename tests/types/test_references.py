@@ -2,7 +2,7 @@
 
 import pytest
 
-from clrscope.handlers.analysis.inheritance import implementations_of
+from clrscope.handlers.analysis.search.inheritance import implementations_of
 from clrscope.handlers.metadata.cross_references import member_references_named
 from clrscope.handlers.types.references import MemberReference, methods_named
 from tests.support.assemblies import open_assembly

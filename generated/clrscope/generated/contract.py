@@ -3,7 +3,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, ConfigDict
 
@@ -14,6 +14,12 @@ class Model(BaseModel):
     def to_wire(self) -> dict[str, Any]:
         """Required keys are always written, null or not. Optional keys are left out when None."""
         return self.model_dump(exclude_defaults=True)
+
+    if not TYPE_CHECKING:  # Each shape that is extended declares its own type for this.
+
+        def to_keys(self):
+            """Unpack into a model whose shape extends this one's."""
+            return self.__dict__
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -43,6 +43,9 @@ class FullApiChange(ApiChange):
     left_signature: Annotated[str | None, Field(alias="leftSignature")]
     right_signature: Annotated[str | None, Field(alias="rightSignature")]
     reasons: list[ApiChangeReason]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FullApiChangeKeys: ...
 
 
 class CompareApiSurfaceRequest(VersionPairArguments, ProjectionArguments, TokenArguments, CacheArguments):
@@ -59,3 +62,38 @@ class CompareApiSurfaceResult(Paged):
     counts: ApiChangeCounts
     warnings: list[str]
     changes: list[ApiChange | FullApiChange]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> CompareApiSurfaceResultKeys: ...
+
+
+if TYPE_CHECKING:
+    from .shared import ApiChange, ApiSide, Pagination
+
+    class CompareApiSurfaceResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        left: ApiSide
+        right: ApiSide
+        projection: str
+        breaking_only: bool
+        namespace_filter: str | None
+        counts: ApiChangeCounts
+        warnings: list[str]
+        changes: list[ApiChange | FullApiChange]
+
+    class FullApiChangeKeys(TypedDict):
+        change: Literal["added", "removed", "changed"]
+        scope: Literal["type", "member"]
+        type: str
+        member_kind: str | None
+        member: str | None
+        breaking: bool
+        signature: str
+        reason: str
+        left_signature: str | None
+        right_signature: str | None
+        reasons: list[ApiChangeReason]

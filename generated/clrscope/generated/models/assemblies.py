@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from clrscope.generated.contract import Model
 from .shared import (
     AssemblyArguments,
     Attr,
+    ContinuationArguments,
     MoreAssembliesArguments,
     Noted,
     PageArguments,
@@ -63,6 +64,9 @@ class AssemblyType(TypeTraits):
     full_name: Annotated[str, Field(alias="fullName")]
     namespace_: str | None
     member_count: Annotated[int, Field(alias="memberCount")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> AssemblyTypeKeys: ...
 
 
 class OpenAssemblyRequest(MoreAssembliesArguments):
@@ -76,9 +80,12 @@ class OpenAssemblyResult(Noted):
     target_framework: Annotated[str | None, Field(alias="targetFramework")]
     assembly_path: Annotated[str, Field(alias="assemblyPath")]
     additional_assemblies: Annotated[list[str], Field(alias="additionalAssemblies")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> OpenAssemblyResultKeys: ...
 
 
-class GetAssemblyInfoRequest(AssemblyArguments, ProjectionArguments):
+class GetAssemblyInfoRequest(AssemblyArguments, ProjectionArguments, ContinuationArguments):
     continuation_token: Annotated[str | None, Field(alias="continuationToken")] = None
 
 
@@ -106,3 +113,41 @@ class AnalyzeAssemblyResult(TypePage):
     assembly_name: Annotated[str, Field(alias="assemblyName")]
     location: str
     types: list[AssemblyType]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> AnalyzeAssemblyResultKeys: ...
+
+
+if TYPE_CHECKING:
+
+    class AnalyzeAssemblyResultKeys(TypedDict):
+        note: str | None
+        total_type_count: int
+        returned_type_count: int
+        next_token: str | None
+        assembly_name: str
+        location: str
+        types: list[AssemblyType]
+
+    class OpenAssemblyResultKeys(TypedDict):
+        note: str | None
+        handle: str
+        name: str
+        version: str
+        target_framework: str | None
+        assembly_path: str
+        additional_assemblies: list[str]
+
+    class AssemblyTypeKeys(TypedDict):
+        is_class: bool
+        is_interface: bool
+        is_enum: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_generic: bool
+        base_type: str | None
+        interfaces: list[str]
+        name: str
+        full_name: str
+        namespace_: str | None
+        member_count: int

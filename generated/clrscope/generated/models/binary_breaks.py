@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -91,10 +91,16 @@ class UsedChange(ApiChange):
     replacement: ApiReplacement | None
     site_count: Annotated[int, Field(alias="siteCount")]
     sites: list[BreakSite]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> UsedChangeKeys: ...
 
 
 class UpgradeImpact(UsedChange):
     effect: Literal["throws", "needsEdit", "possible"]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> UpgradeImpactKeys: ...
 
 
 class CheckUpgradeImpactRequest(AssemblyArguments, MoreAssembliesArguments, VersionPairArguments, TokenArguments):
@@ -109,6 +115,9 @@ class CheckUpgradeImpactResult(Paged):
     warnings: list[str]
     impacts: list[UpgradeImpact]
     obsolete: list[UsedChange]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> CheckUpgradeImpactResultKeys: ...
 
 
 class FindMissingReferencesRequest(TokenArguments, CacheArguments):
@@ -123,3 +132,65 @@ class FindMissingReferencesResult(Paged):
     counts: MissingReferenceCounts
     problems: list[MissingReference]
     unreadable: list[UnreadableFile] | None = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FindMissingReferencesResultKeys: ...
+
+
+if TYPE_CHECKING:
+    from .shared import ApiSide, Pagination, UnreadableFile
+
+    class FindMissingReferencesResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        entry_assembly: str
+        resolved_by: Literal["depsJson", "folder", "unhosted"]
+        frameworks: list[ProgramFramework]
+        assemblies_checked: int
+        counts: MissingReferenceCounts
+        problems: list[MissingReference]
+        unreadable: list[UnreadableFile] | None
+
+    class CheckUpgradeImpactResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        scope: list[str]
+        left: ApiSide
+        right: ApiSide
+        breaking_changes: int
+        warnings: list[str]
+        impacts: list[UpgradeImpact]
+        obsolete: list[UsedChange]
+
+    class UpgradeImpactKeys(TypedDict):
+        change: Literal["added", "removed", "changed"]
+        scope: Literal["type", "member"]
+        type: str
+        member_kind: str | None
+        member: str | None
+        breaking: bool
+        signature: str
+        reason: str
+        replacement: ApiReplacement | None
+        site_count: int
+        sites: list[BreakSite]
+        effect: Literal["throws", "needsEdit", "possible"]
+
+    class UsedChangeKeys(TypedDict):
+        change: Literal["added", "removed", "changed"]
+        scope: Literal["type", "member"]
+        type: str
+        member_kind: str | None
+        member: str | None
+        breaking: bool
+        signature: str
+        reason: str
+        replacement: ApiReplacement | None
+        site_count: int
+        sites: list[BreakSite]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 from pydantic import Field
 
@@ -23,6 +23,9 @@ class SetBreakpointRequest(BreakpointArguments, SessionArguments):
 
 class SetBreakpointResult(BreakpointState):
     session_id: Annotated[str | None, Field(alias="sessionId")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> SetBreakpointResultKeys: ...
 
 
 class RemoveBreakpointRequest(SessionArguments):
@@ -33,3 +36,26 @@ class RemoveBreakpointRequest(SessionArguments):
 
 class ListBreakpointsRequest(SessionArguments):
     pass
+
+
+if TYPE_CHECKING:
+    from .shared import SourceLine
+
+    class SetBreakpointResultKeys(TypedDict):
+        id: int
+        verified: bool
+        file: str | None
+        line: int | None
+        requested_line: int | None
+        locations: list[SourceLine] | None
+        location_count: int | None
+        symbol: str | None
+        route: str | None
+        writes_to: str | None
+        exception: str | None
+        condition: str | None
+        hit_count: int | None
+        log_message: str | None
+        hits: int
+        message: str | None
+        session_id: str | None

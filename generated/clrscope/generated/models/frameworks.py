@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -33,6 +33,9 @@ class EndpointSummary(Model):
     route_end: Annotated[str | None, Field(alias="routeEnd")] = None
     route_note: Annotated[str | None, Field(alias="routeNote")] = None
     handler: str | None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> EndpointSummaryKeys: ...
 
 
 class RegistrationFilters(Model):
@@ -53,6 +56,9 @@ class RegistrationSummary(Model):
     created_type: Annotated[str | None, Field(alias="createdType")] = None
     service_key: Annotated[str | int | None, Field(alias="serviceKey")] = None
     registered_in: Annotated[str, Field(alias="registeredIn")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> RegistrationSummaryKeys: ...
 
 
 class EntitySetFilters(Model):
@@ -94,6 +100,9 @@ class EndpointDetail(EndpointSummary, SourcePosition):
     handler_type: Annotated[str | None, Field(alias="handlerType")]
     handler_method: Annotated[str | None, Field(alias="handlerMethod")]
     registered_in: Annotated[str | None, Field(alias="registeredIn")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> EndpointDetailKeys: ...
 
 
 class RegistrationDetail(RegistrationSummary, SourcePosition):
@@ -102,6 +111,9 @@ class RegistrationDetail(RegistrationSummary, SourcePosition):
     registration_kind: Annotated[Literal["type", "factory", "instance"], Field(alias="registrationKind")]
     is_try_add: Annotated[bool, Field(alias="isTryAdd")]
     is_keyed: Annotated[bool, Field(alias="isKeyed")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> RegistrationDetailKeys: ...
 
 
 class FindEndpointsRequest(PatternArguments, NonPublicArguments):
@@ -112,6 +124,9 @@ class FindEndpointsRequest(PatternArguments, NonPublicArguments):
 class FindEndpointsResult(ScanPage):
     filters: EndpointFilters
     results: list[EndpointDetail | EndpointSummary]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FindEndpointsResultKeys: ...
 
 
 class FindServiceRegistrationsRequest(PatternArguments, CaseArguments):
@@ -123,6 +138,9 @@ class FindServiceRegistrationsRequest(PatternArguments, CaseArguments):
 class FindServiceRegistrationsResult(ScanPage):
     filters: RegistrationFilters
     results: list[RegistrationDetail | RegistrationSummary]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FindServiceRegistrationsResultKeys: ...
 
 
 class FindEfEntitiesRequest(PatternArguments, CaseArguments, NonPublicArguments):
@@ -133,6 +151,9 @@ class FindEfEntitiesRequest(PatternArguments, CaseArguments, NonPublicArguments)
 class FindEfEntitiesResult(ScanPage):
     filters: EntitySetFilters
     results: list[EntitySetItem]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FindEfEntitiesResultKeys: ...
 
 
 class FindHandlersRequest(PatternArguments, CaseArguments, NonPublicArguments):
@@ -143,3 +164,103 @@ class FindHandlersRequest(PatternArguments, CaseArguments, NonPublicArguments):
 class FindHandlersResult(ScanPage):
     filters: MessageHandlerFilters
     results: list[MessageHandlerItem]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FindHandlersResultKeys: ...
+
+
+if TYPE_CHECKING:
+    from .shared import Pagination
+
+    class FindHandlersResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        scope: list[str]
+        scope_count: int | None
+        projection: str
+        filters: MessageHandlerFilters
+        results: list[MessageHandlerItem]
+
+    class FindEfEntitiesResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        scope: list[str]
+        scope_count: int | None
+        projection: str
+        filters: EntitySetFilters
+        results: list[EntitySetItem]
+
+    class FindServiceRegistrationsResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        scope: list[str]
+        scope_count: int | None
+        projection: str
+        filters: RegistrationFilters
+        results: list[RegistrationDetail | RegistrationSummary]
+
+    class FindEndpointsResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        scope: list[str]
+        scope_count: int | None
+        projection: str
+        filters: EndpointFilters
+        results: list[EndpointDetail | EndpointSummary]
+
+    class RegistrationDetailKeys(TypedDict):
+        lifetime: str | None
+        service: str | None
+        implementation: str | None
+        created_type: str | None
+        service_key: str | int | None
+        registered_in: str
+        file: str | None
+        line: int | None
+        assembly_path: str
+        registration_method: str
+        registration_kind: Literal["type", "factory", "instance"]
+        is_try_add: bool
+        is_keyed: bool
+
+    class EndpointDetailKeys(TypedDict):
+        kind: Literal["controller", "minimalApi", "minimalApiGroup"]
+        http_methods: list[str] | None
+        route: str | None
+        route_end: str | None
+        route_note: str | None
+        handler: str | None
+        file: str | None
+        line: int | None
+        assembly_path: str
+        handler_type: str | None
+        handler_method: str | None
+        registered_in: str | None
+
+    class RegistrationSummaryKeys(TypedDict):
+        lifetime: str | None
+        service: str | None
+        implementation: str | None
+        created_type: str | None
+        service_key: str | int | None
+        registered_in: str
+
+    class EndpointSummaryKeys(TypedDict):
+        kind: Literal["controller", "minimalApi", "minimalApiGroup"]
+        http_methods: list[str] | None
+        route: str | None
+        route_end: str | None
+        route_note: str | None
+        handler: str | None

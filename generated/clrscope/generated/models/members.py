@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict
 
 from pydantic import Field
 
@@ -30,6 +30,9 @@ from .shared import (
 
 class OfKind(Model):
     kind: Literal["constructor", "property", "field", "event", "method"]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> OfKindKeys: ...
 
 
 class SearchHit(Model):
@@ -69,27 +72,39 @@ class Overload(Model):
 
 
 class MemberSummary(OfKind, MemberHead):
-    pass
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> MemberSummaryKeys: ...
 
 
 class ConstructorItem(OfKind, Constructor):
-    pass
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ConstructorItemKeys: ...
 
 
 class PropertyItem(OfKind, Property):
-    pass
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> PropertyItemKeys: ...
 
 
 class FieldItem(OfKind, FieldMember):
-    pass
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FieldItemKeys: ...
 
 
 class EventItem(OfKind, Event):
-    pass
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> EventItemKeys: ...
 
 
 class MethodItem(OfKind, Method):
-    pass
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> MethodItemKeys: ...
 
 
 class GetTypeMembersRequest(MemberFilterArguments, ProjectionArguments):
@@ -101,6 +116,9 @@ class GetTypeMembersResult(MemberPage, Paged):
     kinds: list[str]
     counts_by_kind: Annotated[dict[str, int], Field(alias="countsByKind")]
     members: list[MemberSummary | ConstructorItem | PropertyItem | FieldItem | EventItem | MethodItem]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> GetTypeMembersResultKeys: ...
 
 
 class SearchMembersRequest(AssemblyArguments, PageArguments, CaseArguments, NonPublicArguments):
@@ -112,6 +130,9 @@ class SearchMembersResult(Paged):
     assembly_path: Annotated[str, Field(alias="assemblyPath")]
     name_contains: Annotated[str, Field(alias="nameContains")]
     results: list[SearchHit]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> SearchMembersResultKeys: ...
 
 
 class AnalyzeMethodRequest(TypeArguments, NonPublicArguments, PageArguments):
@@ -122,3 +143,130 @@ class AnalyzeMethodResult(Counted):
     type_name: Annotated[str, Field(alias="typeName")]
     method_name: Annotated[str, Field(alias="methodName")]
     overloads: list[Overload]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> AnalyzeMethodResultKeys: ...
+
+
+if TYPE_CHECKING:
+    from .shared import Attr, Pagination, Param
+
+    class AnalyzeMethodResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        type_name: str
+        method_name: str
+        overloads: list[Overload]
+
+    class SearchMembersResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        assembly_path: str
+        name_contains: str
+        results: list[SearchHit]
+
+    class GetTypeMembersResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        type_name: str
+        assembly_path: str
+        pagination: Pagination
+        projection: str
+        kinds: list[str]
+        counts_by_kind: dict[str, int]
+        members: list[MemberSummary | ConstructorItem | PropertyItem | FieldItem | EventItem | MethodItem]
+
+    class MethodItemKeys(TypedDict):
+        kind: Literal["constructor", "property", "field", "event", "method"]
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        is_virtual: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_override: bool
+        return_type: str
+        is_operator: bool
+        is_extension_method: bool
+        generic_type_parameters: list[str]
+        parameters: list[Param]
+
+    class EventItemKeys(TypedDict):
+        kind: Literal["constructor", "property", "field", "event", "method"]
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        is_virtual: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_override: bool
+        event_handler_type_name: str
+        add_method_access_modifier: str | None
+        remove_method_access_modifier: str | None
+
+    class FieldItemKeys(TypedDict):
+        kind: Literal["constructor", "property", "field", "event", "method"]
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        type_name: str
+        is_read_only: bool
+        is_const: bool
+        is_volatile: bool
+        is_init_only: bool
+        constant_value: Any
+
+    class PropertyItemKeys(TypedDict):
+        kind: Literal["constructor", "property", "field", "event", "method"]
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        is_virtual: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_override: bool
+        type_name: str
+        can_read: bool
+        can_write: bool
+        is_indexer: bool
+        getter_access_modifier: str | None
+        setter_access_modifier: str | None
+        indexer_parameters: list[Param]
+
+    class ConstructorItemKeys(TypedDict):
+        kind: Literal["constructor", "property", "field", "event", "method"]
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        parameters: list[Param]
+
+    class MemberSummaryKeys(TypedDict):
+        kind: Literal["constructor", "property", "field", "event", "method"]
+        name: str
+        signature: str
+        declaring_type: str | None
+
+    class OfKindKeys(TypedDict):
+        kind: Literal["constructor", "property", "field", "event", "method"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import ConfigDict, Field
 
@@ -43,3 +43,22 @@ class Options(Noted):
     source_fetch: Annotated[Literal["off", "known-hosts", "any"], Field(alias="sourceFetch")]
     source_fetch_hosts: Annotated[list[str], Field(alias="sourceFetchHosts")]
     project_evaluation: Annotated[Literal["auto", "off"], Field(alias="projectEvaluation")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> OptionsKeys: ...
+
+
+if TYPE_CHECKING:
+
+    class OptionsKeys(TypedDict):
+        note: str | None
+        search_roots: list[str]
+        default_max_items: int
+        cache_ttl_seconds: int
+        include_non_public_by_default: bool
+        max_loaded_assemblies: int
+        max_cached_responses: int
+        max_assembly_handles: int
+        source_fetch: Literal["off", "known-hosts", "any"]
+        source_fetch_hosts: list[str]
+        project_evaluation: Literal["auto", "off"]

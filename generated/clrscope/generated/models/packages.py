@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 from pydantic import Field
 
@@ -29,3 +29,23 @@ class FindAssemblyByNugetPackageResult(Noted):
     other_assemblies: Annotated[list[str] | None, Field(alias="otherAssemblies")] = None
     available_versions: Annotated[list[str], Field(alias="availableVersions")]
     available_tfms: Annotated[list[str], Field(alias="availableTfms")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FindAssemblyByNugetPackageResultKeys: ...
+
+
+if TYPE_CHECKING:
+
+    class FindAssemblyByNugetPackageResultKeys(TypedDict):
+        note: str | None
+        package_id: str
+        requested_version: str | None
+        requested_tfm: str | None
+        resolved_version: str
+        resolved_tfm: str
+        cache_root: str
+        found_assembly: str
+        reference_assembly: str | None
+        other_assemblies: list[str] | None
+        available_versions: list[str]
+        available_tfms: list[str]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -33,11 +33,17 @@ class ProjectLink(Model):
     relative_path: Annotated[str, Field(alias="RelativePath")]
     full_path: Annotated[str, Field(alias="FullPath")]
     is_missing: Annotated[bool | None, Field(alias="IsMissing")] = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ProjectLinkKeys: ...
 
 
 class SolutionProject(ProjectLink):
     project_guid: Annotated[str, Field(alias="ProjectGuid")]
     project_type_guid: Annotated[str, Field(alias="ProjectTypeGuid")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> SolutionProjectKeys: ...
 
 
 class ProjectPackage(Model):
@@ -91,6 +97,9 @@ class GetProjectOutputPathsResult(Model):
 
 class ContinuedList(Noted):
     next_token: Annotated[str | None, Field(alias="nextToken")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ContinuedListKeys: ...
 
 
 class AnalyzeSolutionRequest(CacheArguments, TokenArguments):
@@ -101,6 +110,9 @@ class AnalyzeSolutionResult(ContinuedList):
     solution_file_path: Annotated[str, Field(alias="solutionFilePath")]
     project_count: Annotated[int, Field(alias="projectCount")]
     projects: list[SolutionProject]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> AnalyzeSolutionResultKeys: ...
 
 
 class AnalyzeProjectRequest(ProjectFileArguments, CacheArguments):
@@ -118,6 +130,9 @@ class AnalyzeProjectResult(Noted):
     package_references: Annotated[list[ProjectPackage], Field(alias="PackageReferences")]
     output_paths: Annotated[list[str], Field(alias="OutputPaths")]
     evaluation: Annotated[ProjectEvaluation, Field(alias="Evaluation")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> AnalyzeProjectResultKeys: ...
 
 
 class GetProjectOutputPathsRequest(ProjectFileArguments, CacheArguments):
@@ -133,6 +148,9 @@ class ResolvePackageReferencesResult(ContinuedList):
     package_name: Annotated[str | None, Field(alias="packageName")]
     packages: list[ProjectPackage]
     evaluation: ProjectEvaluation
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ResolvePackageReferencesResultKeys: ...
 
 
 class GetPackageGraphRequest(AssemblyArguments, ProjectionArguments, TokenArguments):
@@ -153,6 +171,9 @@ class GetPackageGraphResult(Paged):
     package_id_contains: Annotated[str | None, Field(alias="packageIdContains")]
     direct_dependencies: Annotated[list[DirectDependency], Field(alias="directDependencies")]
     packages: list[GraphPackage]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> GetPackageGraphResultKeys: ...
 
 
 class FindDepsJsonDependenciesRequest(ProjectFileArguments, CacheArguments, TokenArguments):
@@ -166,3 +187,82 @@ class FindDepsJsonDependenciesResult(ContinuedList):
     deps_path: Annotated[str, Field(alias="depsPath")]
     runtime_target: Annotated[str, Field(alias="runtimeTarget")]
     dependencies: list[DepsLibrary]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FindDepsJsonDependenciesResultKeys: ...
+
+
+if TYPE_CHECKING:
+    from .shared import Pagination
+
+    class FindDepsJsonDependenciesResultKeys(TypedDict):
+        note: str | None
+        next_token: str | None
+        project_file_path: str
+        configuration: str
+        deps_path: str
+        runtime_target: str
+        dependencies: list[DepsLibrary]
+
+    class GetPackageGraphResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        assets_path: str
+        project_name: str | None
+        project_path: str | None
+        target_framework: str
+        runtime_identifier: str | None
+        available_targets: list[str]
+        projection: str
+        package_id_contains: str | None
+        direct_dependencies: list[DirectDependency]
+        packages: list[GraphPackage]
+
+    class ResolvePackageReferencesResultKeys(TypedDict):
+        note: str | None
+        next_token: str | None
+        project_file_path: str
+        package_name: str | None
+        packages: list[ProjectPackage]
+        evaluation: ProjectEvaluation
+
+    class AnalyzeProjectResultKeys(TypedDict):
+        note: str | None
+        project_name: str
+        target_framework: str
+        target_frameworks: list[str]
+        output_type: str
+        assembly_name: str
+        root_namespace: str
+        project_references: list[ProjectLink]
+        package_references: list[ProjectPackage]
+        output_paths: list[str]
+        evaluation: ProjectEvaluation
+
+    class AnalyzeSolutionResultKeys(TypedDict):
+        note: str | None
+        next_token: str | None
+        solution_file_path: str
+        project_count: int
+        projects: list[SolutionProject]
+
+    class ContinuedListKeys(TypedDict):
+        note: str | None
+        next_token: str | None
+
+    class SolutionProjectKeys(TypedDict):
+        name: str
+        relative_path: str
+        full_path: str
+        is_missing: bool | None
+        project_guid: str
+        project_type_guid: str
+
+    class ProjectLinkKeys(TypedDict):
+        name: str
+        relative_path: str
+        full_path: str
+        is_missing: bool | None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypedDict
 
 from pydantic import Field
 
@@ -34,13 +34,12 @@ class ApiChange(Model):
     breaking: bool
     signature: str
     reason: str
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ApiChangeKeys: ...
 
 
 class CacheArguments(Model):
-    """
-    Switches the response cache on.
-    """
-
     no_cache: Annotated[bool, Field(alias="noCache")] = False
 
 
@@ -57,9 +56,12 @@ class TypeArguments(AssemblyArguments):
     type_name: Annotated[str, Field(alias="typeName", min_length=1)]
 
 
-class TokenArguments(Model):
-    max_items: Annotated[int | None, Field(alias="maxItems")] = None
+class ContinuationArguments(Model):
     continuation_token: Annotated[str | None, Field(alias="continuationToken")] = None
+
+
+class TokenArguments(ContinuationArguments):
+    max_items: Annotated[int | None, Field(alias="maxItems")] = None
 
 
 class PageArguments(TokenArguments):
@@ -102,8 +104,20 @@ class UnreadableFile(Model):
     problem: str
 
 
+class Caveats(Model):
+    """
+    What any answer from assemblies may have to admit. The dispatcher adds these to the payload.
+    """
+
+    unresolved: list[str] | None = None
+    unreadable: list[UnreadableFile] | None = None
+
+
 class Noted(Model):
     note: str | None = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> NotedKeys: ...
 
 
 class Pagination(Model):
@@ -118,10 +132,16 @@ class Counted(Noted):
     total: int
     count: int
     next_token: Annotated[str | None, Field(alias="nextToken")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> CountedKeys: ...
 
 
 class Paged(Counted):
     pagination: Pagination
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> PagedKeys: ...
 
 
 class Attr(Model):
@@ -151,6 +171,9 @@ class TypeSummary(Model):
     full_name: Annotated[str, Field(alias="FullName")]
     namespace: Annotated[str | None, Field(alias="Namespace")]
     kind: Annotated[int, Field(alias="Kind")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> TypeSummaryKeys: ...
 
 
 class TypeInfo(TypeSummary):
@@ -169,6 +192,9 @@ class TypeInfo(TypeSummary):
     generic_parameters: Annotated[list[GenParam], Field(alias="GenericParameters")]
     nested_types: Annotated[list[TypeInfo], Field(alias="NestedTypes")]
     nested_types_omitted: Annotated[int | None, Field(alias="NestedTypesOmitted")] = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> TypeInfoKeys: ...
 
 
 class TypeTraits(Model):
@@ -180,12 +206,18 @@ class TypeTraits(Model):
     is_generic: Annotated[bool, Field(alias="isGeneric")]
     base_type: Annotated[str | None, Field(alias="baseType")]
     interfaces: list[str]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> TypeTraitsKeys: ...
 
 
 class TypePage(Noted):
     total_type_count: Annotated[int, Field(alias="totalTypeCount")]
     returned_type_count: Annotated[int, Field(alias="returnedTypeCount")]
     next_token: Annotated[str | None, Field(alias="nextToken")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> TypePageKeys: ...
 
 
 class SessionArguments(Model):
@@ -227,6 +259,9 @@ class BreakpointRequest(Model):
 class SourceLine(Model):
     file: str
     line: int
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> SourceLineKeys: ...
 
 
 class BreakpointState(Model):
@@ -246,10 +281,16 @@ class BreakpointState(Model):
     log_message: Annotated[str | None, Field(alias="logMessage")] = None
     hits: int
     message: str | None = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> BreakpointStateKeys: ...
 
 
 class StopLocation(SourceLine):
     function: str
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> StopLocationKeys: ...
 
 
 class DebugFrame(Model):
@@ -271,6 +312,9 @@ class ThrownException(Model):
     type: str
     message: str | None
     stack_trace: Annotated[list[str] | None, Field(alias="stackTrace")] = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ThrownExceptionKeys: ...
 
 
 class StopException(ThrownException):
@@ -279,6 +323,9 @@ class StopException(ThrownException):
     null_expression: Annotated[str | None, Field(alias="nullExpression")] = None
     null_candidates: Annotated[list[str] | None, Field(alias="nullCandidates")] = None
     null_note: Annotated[str | None, Field(alias="nullNote")] = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> StopExceptionKeys: ...
 
 
 class EndedSession(Model):
@@ -355,12 +402,18 @@ class MemberHead(Model):
     name: str
     signature: str
     declaring_type: Annotated[str | None, Field(alias="declaringType")] = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> MemberHeadKeys: ...
 
 
 class MemberCommon(MemberHead):
     access_modifier: Annotated[str, Field(alias="accessModifier")]
     is_static: Annotated[bool, Field(alias="isStatic")]
     attributes: list[Attr]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> MemberCommonKeys: ...
 
 
 class OverridableMember(MemberCommon):
@@ -372,6 +425,9 @@ class OverridableMember(MemberCommon):
     is_abstract: Annotated[bool, Field(alias="isAbstract")]
     is_sealed: Annotated[bool, Field(alias="isSealed")]
     is_override: Annotated[bool, Field(alias="isOverride")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> OverridableMemberKeys: ...
 
 
 class Method(OverridableMember):
@@ -380,6 +436,9 @@ class Method(OverridableMember):
     is_extension_method: Annotated[bool, Field(alias="isExtensionMethod")]
     generic_type_parameters: Annotated[list[str], Field(alias="genericTypeParameters")]
     parameters: list[Param]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> MethodKeys: ...
 
 
 class Property(OverridableMember):
@@ -390,6 +449,9 @@ class Property(OverridableMember):
     getter_access_modifier: Annotated[str | None, Field(alias="getterAccessModifier")]
     setter_access_modifier: Annotated[str | None, Field(alias="setterAccessModifier")]
     indexer_parameters: Annotated[list[Param], Field(alias="indexerParameters")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> PropertyKeys: ...
 
 
 class FieldMember(MemberCommon):
@@ -399,21 +461,33 @@ class FieldMember(MemberCommon):
     is_volatile: Annotated[bool, Field(alias="isVolatile")]
     is_init_only: Annotated[bool, Field(alias="isInitOnly")]
     constant_value: Annotated[Any, Field(alias="constantValue")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> FieldMemberKeys: ...
 
 
 class Event(OverridableMember):
     event_handler_type_name: Annotated[str, Field(alias="eventHandlerTypeName")]
     add_method_access_modifier: Annotated[str | None, Field(alias="addMethodAccessModifier")]
     remove_method_access_modifier: Annotated[str | None, Field(alias="removeMethodAccessModifier")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> EventKeys: ...
 
 
 class Constructor(MemberCommon):
     parameters: list[Param]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ConstructorKeys: ...
 
 
 class MemberPage(Counted):
     type_name: Annotated[str, Field(alias="typeName")]
     assembly_path: Annotated[str, Field(alias="assemblyPath")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> MemberPageKeys: ...
 
 
 class MethodBodyArguments(TypeArguments, CaseArguments, OverloadArguments):
@@ -428,21 +502,33 @@ class ScanPage(Paged):
     scope: list[str]
     scope_count: Annotated[int | None, Field(alias="scopeCount")] = None
     projection: str
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ScanPageKeys: ...
 
 
 class LookupPage(ScanPage):
     type_name: Annotated[str, Field(alias="typeName")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> LookupPageKeys: ...
 
 
 class SourcePosition(Model):
     file: str | None = None
     line: int | None = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> SourcePositionKeys: ...
 
 
 class MemberHit(Model):
     declaring_type: Annotated[str, Field(alias="declaringType")]
     member_kind: Annotated[str, Field(alias="memberKind")]
     member_name: Annotated[str, Field(alias="memberName")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> MemberHitKeys: ...
 
 
 class SourceLines(Model):
@@ -454,7 +540,7 @@ class SourceLines(Model):
     end: int
 
 
-class LineArguments(Model):
+class LineArguments(ContinuationArguments):
     max_lines: Annotated[int, Field(alias="maxLines", ge=1, le=5000)] = 400
     continuation_token: Annotated[str | None, Field(alias="continuationToken")] = None
 
@@ -467,6 +553,9 @@ class TextPage(Model):
     truncated: bool
     clipped_lines: Annotated[int, Field(alias="clippedLines")]
     continuation_token: Annotated[str | None, Field(alias="continuationToken")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> TextPageKeys: ...
 
 
 class NewSessionArguments(WaitArguments):
@@ -475,3 +564,259 @@ class NewSessionArguments(WaitArguments):
 
 
 TypeInfo.model_rebuild()
+if TYPE_CHECKING:
+
+    class TextPageKeys(TypedDict):
+        source: str
+        start_line: int
+        line_count: int
+        total_lines: int
+        truncated: bool
+        clipped_lines: int
+        continuation_token: str | None
+
+    class MemberHitKeys(TypedDict):
+        declaring_type: str
+        member_kind: str
+        member_name: str
+
+    class SourcePositionKeys(TypedDict):
+        file: str | None
+        line: int | None
+
+    class LookupPageKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        scope: list[str]
+        scope_count: int | None
+        projection: str
+        type_name: str
+
+    class ScanPageKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+        scope: list[str]
+        scope_count: int | None
+        projection: str
+
+    class MemberPageKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        type_name: str
+        assembly_path: str
+
+    class ConstructorKeys(TypedDict):
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        parameters: list[Param]
+
+    class EventKeys(TypedDict):
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        is_virtual: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_override: bool
+        event_handler_type_name: str
+        add_method_access_modifier: str | None
+        remove_method_access_modifier: str | None
+
+    class FieldMemberKeys(TypedDict):
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        type_name: str
+        is_read_only: bool
+        is_const: bool
+        is_volatile: bool
+        is_init_only: bool
+        constant_value: Any
+
+    class PropertyKeys(TypedDict):
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        is_virtual: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_override: bool
+        type_name: str
+        can_read: bool
+        can_write: bool
+        is_indexer: bool
+        getter_access_modifier: str | None
+        setter_access_modifier: str | None
+        indexer_parameters: list[Param]
+
+    class MethodKeys(TypedDict):
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        is_virtual: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_override: bool
+        return_type: str
+        is_operator: bool
+        is_extension_method: bool
+        generic_type_parameters: list[str]
+        parameters: list[Param]
+
+    class OverridableMemberKeys(TypedDict):
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+        is_virtual: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_override: bool
+
+    class MemberCommonKeys(TypedDict):
+        name: str
+        signature: str
+        declaring_type: str | None
+        access_modifier: str
+        is_static: bool
+        attributes: list[Attr]
+
+    class MemberHeadKeys(TypedDict):
+        name: str
+        signature: str
+        declaring_type: str | None
+
+    class StopExceptionKeys(TypedDict):
+        type: str
+        message: str | None
+        stack_trace: list[str] | None
+        stage: Literal["thrown", "user-unhandled", "unhandled"]
+        inner_exceptions: list[ThrownException]
+        null_expression: str | None
+        null_candidates: list[str] | None
+        null_note: str | None
+
+    class ThrownExceptionKeys(TypedDict):
+        type: str
+        message: str | None
+        stack_trace: list[str] | None
+
+    class StopLocationKeys(TypedDict):
+        file: str
+        line: int
+        function: str
+
+    class BreakpointStateKeys(TypedDict):
+        id: int
+        verified: bool
+        file: str | None
+        line: int | None
+        requested_line: int | None
+        locations: list[SourceLine] | None
+        location_count: int | None
+        symbol: str | None
+        route: str | None
+        writes_to: str | None
+        exception: str | None
+        condition: str | None
+        hit_count: int | None
+        log_message: str | None
+        hits: int
+        message: str | None
+
+    class SourceLineKeys(TypedDict):
+        file: str
+        line: int
+
+    class TypePageKeys(TypedDict):
+        note: str | None
+        total_type_count: int
+        returned_type_count: int
+        next_token: str | None
+
+    class TypeTraitsKeys(TypedDict):
+        is_class: bool
+        is_interface: bool
+        is_enum: bool
+        is_abstract: bool
+        is_sealed: bool
+        is_generic: bool
+        base_type: str | None
+        interfaces: list[str]
+
+    class TypeInfoKeys(TypedDict):
+        full_name: str
+        namespace: str | None
+        kind: int
+        name: str
+        declaration: str
+        accessibility: int
+        is_abstract: bool
+        is_sealed: bool
+        is_static: bool
+        is_generic: bool
+        is_nested: bool
+        assembly_name: str
+        base_type: str | None
+        interfaces: list[str]
+        attributes: list[Attr]
+        generic_parameters: list[GenParam]
+        nested_types: list[TypeInfo]
+        nested_types_omitted: int | None
+
+    class TypeSummaryKeys(TypedDict):
+        full_name: str
+        namespace: str | None
+        kind: int
+
+    class PagedKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        pagination: Pagination
+
+    class CountedKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+
+    class NotedKeys(TypedDict):
+        note: str | None
+
+    class ApiChangeKeys(TypedDict):
+        change: Literal["added", "removed", "changed"]
+        scope: Literal["type", "member"]
+        type: str
+        member_kind: str | None
+        member: str | None
+        breaking: bool
+        signature: str
+        reason: str

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -51,6 +51,9 @@ class GetMemberSourceResult(TextPage):
     origin: Literal["embedded", "local", "sourcelink", "decompiled", "mixed"]
     overloads: list[SourceOverload]
     note: str | None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> GetMemberSourceResultKeys: ...
 
 
 class DecompileMemberRequest(MemberCodeArguments):
@@ -61,6 +64,9 @@ class DecompileMemberResult(TextPage, Noted):
     type_name: Annotated[str, Field(alias="typeName")]
     member_name: Annotated[str, Field(alias="memberName")]
     overloads: list[DecompiledOverload]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> DecompileMemberResultKeys: ...
 
 
 class DecompileTypeRequest(CodeArguments):
@@ -69,3 +75,47 @@ class DecompileTypeRequest(CodeArguments):
 
 class DecompileTypeResult(TextPage, Noted):
     type_name: Annotated[str, Field(alias="typeName")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> DecompileTypeResultKeys: ...
+
+
+if TYPE_CHECKING:
+
+    class DecompileTypeResultKeys(TypedDict):
+        source: str
+        start_line: int
+        line_count: int
+        total_lines: int
+        truncated: bool
+        clipped_lines: int
+        continuation_token: str | None
+        note: str | None
+        type_name: str
+
+    class DecompileMemberResultKeys(TypedDict):
+        source: str
+        start_line: int
+        line_count: int
+        total_lines: int
+        truncated: bool
+        clipped_lines: int
+        continuation_token: str | None
+        note: str | None
+        type_name: str
+        member_name: str
+        overloads: list[DecompiledOverload]
+
+    class GetMemberSourceResultKeys(TypedDict):
+        source: str
+        start_line: int
+        line_count: int
+        total_lines: int
+        truncated: bool
+        clipped_lines: int
+        continuation_token: str | None
+        type_name: str
+        member_name: str
+        origin: Literal["embedded", "local", "sourcelink", "decompiled", "mixed"]
+        overloads: list[SourceOverload]
+        note: str | None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -60,3 +60,17 @@ class ExplainStackTraceRequest(AssemblyArguments, MoreAssembliesArguments, PageA
 class ExplainStackTraceResult(Counted):
     exceptions: list[TraceException]
     frames: list[TraceFrame]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ExplainStackTraceResultKeys: ...
+
+
+if TYPE_CHECKING:
+
+    class ExplainStackTraceResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        exceptions: list[TraceException]
+        frames: list[TraceFrame]

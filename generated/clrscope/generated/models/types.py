@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
@@ -29,6 +29,9 @@ class ForwardedType(TypeSummary):
     """
 
     forwarded_to: Annotated[str, Field(alias="ForwardedTo")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ForwardedTypeKeys: ...
 
 
 class DerivedType(Model):
@@ -73,6 +76,9 @@ class GetTypesFromAssemblyResult(TypePage):
     projection: str
     types: list[TypeSummary | TypeInfo | ForwardedType]
     forwarded_type_count: Annotated[int | None, Field(alias="forwardedTypeCount")] = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> GetTypesFromAssemblyResultKeys: ...
 
 
 class GetTypeInfoRequest(TypeArguments):
@@ -94,6 +100,9 @@ class GetGenericTypeInfoResult(Noted):
     generic_parameters: Annotated[list[GenParam], Field(alias="GenericParameters")]
     generic_arguments: Annotated[list[str], Field(alias="GenericArguments")]
     parameter_variances: Annotated[list[int], Field(alias="ParameterVariances")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> GetGenericTypeInfoResultKeys: ...
 
 
 class GetNestedTypesRequest(TypeArguments, PageArguments):
@@ -105,3 +114,32 @@ class GetNestedTypesResult(Model):
     nested_type_count: Annotated[int, Field(alias="nestedTypeCount")]
     nested: list[TypeInfo]
     next_token: Annotated[str | None, Field(alias="nextToken")]
+
+
+if TYPE_CHECKING:
+    from .shared import GenParam, TypeInfo, TypeSummary
+
+    class GetGenericTypeInfoResultKeys(TypedDict):
+        note: str | None
+        type_name: str
+        is_generic_type_definition: bool
+        is_constructed_generic_type: bool
+        generic_parameters: list[GenParam]
+        generic_arguments: list[str]
+        parameter_variances: list[int]
+
+    class GetTypesFromAssemblyResultKeys(TypedDict):
+        note: str | None
+        total_type_count: int
+        returned_type_count: int
+        next_token: str | None
+        assembly_path: str
+        projection: str
+        types: list[TypeSummary | TypeInfo | ForwardedType]
+        forwarded_type_count: int | None
+
+    class ForwardedTypeKeys(TypedDict):
+        full_name: str
+        namespace: str | None
+        kind: int
+        forwarded_to: str

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, TypedDict
 
 from pydantic import Field
 
@@ -63,3 +63,19 @@ class GetXmlDocsForMemberResult(Counted):
     member: str
     docs: Docs
     overloads: list[OverloadDocs]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> GetXmlDocsForMemberResultKeys: ...
+
+
+if TYPE_CHECKING:
+
+    class GetXmlDocsForMemberResultKeys(TypedDict):
+        note: str | None
+        total: int
+        count: int
+        next_token: str | None
+        type: str
+        member: str
+        docs: Docs
+        overloads: list[OverloadDocs]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.api_diff import CompareApiSurfaceRequest, CompareApiSurfaceResult
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import api_diff as handlers
-from clrscope.handlers.tools.support.call import Call
 
 compare_api_surface: Callable[[CompareApiSurfaceRequest, Call], CompareApiSurfaceResult] = handlers.compare_api_surface
 

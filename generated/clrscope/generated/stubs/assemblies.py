@@ -15,8 +15,8 @@ from clrscope.generated.models.assemblies import (
     OpenAssemblyRequest,
     OpenAssemblyResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import assemblies as handlers
-from clrscope.handlers.tools.support.call import Call
 
 find_assembly_by_class_name: Callable[[FindAssemblyByClassNameRequest, Call], FoundAssembly] = (
     handlers.find_assembly_by_class_name

@@ -12,8 +12,8 @@ from clrscope.generated.models.attributes import (
     GetParameterAttributesResult,
     GetTypeAttributesRequest,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import attributes as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_type_attributes: Callable[[GetTypeAttributesRequest, Call], AttributeList] = handlers.get_type_attributes
 get_member_attributes: Callable[[GetMemberAttributesRequest, Call], GetMemberAttributesResult] = (

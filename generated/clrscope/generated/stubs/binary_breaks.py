@@ -10,8 +10,8 @@ from clrscope.generated.models.binary_breaks import (
     FindMissingReferencesRequest,
     FindMissingReferencesResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import binary_breaks as handlers
-from clrscope.handlers.tools.support.call import Call
 
 check_upgrade_impact: Callable[[CheckUpgradeImpactRequest, Call], CheckUpgradeImpactResult] = (
     handlers.check_upgrade_impact

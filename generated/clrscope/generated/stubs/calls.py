@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.calls import CallDiagram, GetMethodCallsRequest, MethodCalls
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import calls as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_method_calls: Callable[[GetMethodCallsRequest, Call], MethodCalls | CallDiagram] = handlers.get_method_calls
 

@@ -10,8 +10,8 @@ from clrscope.generated.models.code_search import (
     SearchStringsRequest,
     SearchStringsResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import code_search as handlers
-from clrscope.handlers.tools.support.call import Call
 
 find_callers: Callable[[FindCallersRequest, Call], FindCallersResult] = handlers.find_callers
 search_strings: Callable[[SearchStringsRequest, Call], SearchStringsResult] = handlers.search_strings

@@ -11,8 +11,8 @@ from clrscope.generated.models.debug_breakpoints import (
     SetBreakpointRequest,
     SetBreakpointResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import debug_breakpoints as handlers
-from clrscope.handlers.tools.support.call import Call
 
 set_breakpoint: Callable[[SetBreakpointRequest, Call], Awaitable[SetBreakpointResult]] = handlers.set_breakpoint
 remove_breakpoint: Callable[[RemoveBreakpointRequest, Call], Awaitable[BreakpointList]] = handlers.remove_breakpoint

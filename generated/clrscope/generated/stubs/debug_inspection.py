@@ -18,8 +18,8 @@ from clrscope.generated.models.debug_inspection import (
     VariablesRequest,
     VariablesResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import debug_inspection as handlers
-from clrscope.handlers.tools.support.call import Call
 
 evaluate: Callable[[EvaluateRequest, Call], Awaitable[EvaluatedValue | EvaluationThrow]] = handlers.evaluate
 set_variable: Callable[[SetVariableRequest, Call], Awaitable[EvaluatedValue]] = handlers.set_variable

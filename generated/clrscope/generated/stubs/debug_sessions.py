@@ -23,8 +23,8 @@ from clrscope.generated.models.debug_sessions import (
     TerminateSessionRequest,
 )
 from clrscope.generated.models.shared import EndedSession, StopReport
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import debug_sessions as handlers
-from clrscope.handlers.tools.support.call import Call
 
 launch: Callable[[LaunchRequest, Call], Awaitable[StopReport]] = handlers.launch
 attach: Callable[[AttachRequest, Call], Awaitable[StopReport]] = handlers.attach

@@ -14,8 +14,8 @@ from clrscope.generated.models.frameworks import (
     FindServiceRegistrationsRequest,
     FindServiceRegistrationsResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import frameworks as handlers
-from clrscope.handlers.tools.support.call import Call
 
 find_endpoints: Callable[[FindEndpointsRequest, Call], FindEndpointsResult] = handlers.find_endpoints
 find_service_registrations: Callable[[FindServiceRegistrationsRequest, Call], FindServiceRegistrationsResult] = (

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.il import GetMethodIlRequest, GetMethodIlResult
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import il as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_method_il: Callable[[GetMethodIlRequest, Call], GetMethodIlResult] = handlers.get_method_il
 

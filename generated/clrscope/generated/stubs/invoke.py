@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.invoke import InvokeOutcome, InvokeRequest
 from clrscope.generated.models.shared import StopReport
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import invoke as handlers
-from clrscope.handlers.tools.support.call import Call
 
 invoke: Callable[[InvokeRequest, Call], Awaitable[InvokeOutcome | StopReport]] = handlers.invoke
 

@@ -20,8 +20,8 @@ from clrscope.generated.models.legacy import (
     GetTypePropertiesRequest,
     GetTypePropertiesResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import legacy as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_type_methods: Callable[[GetTypeMethodsRequest, Call], GetTypeMethodsResult] = handlers.get_type_methods
 get_type_properties: Callable[[GetTypePropertiesRequest, Call], GetTypePropertiesResult] = handlers.get_type_properties

@@ -12,8 +12,8 @@ from clrscope.generated.models.members import (
     SearchMembersRequest,
     SearchMembersResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import members as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_type_members: Callable[[GetTypeMembersRequest, Call], GetTypeMembersResult] = handlers.get_type_members
 search_members: Callable[[SearchMembersRequest, Call], SearchMembersResult] = handlers.search_members

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.options import GetRuntimeOptionsRequest, Options, UpdateRuntimeOptionsRequest
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import options as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_runtime_options: Callable[[GetRuntimeOptionsRequest, Call], Options] = handlers.get_runtime_options
 update_runtime_options: Callable[[UpdateRuntimeOptionsRequest, Call], Options] = handlers.update_runtime_options

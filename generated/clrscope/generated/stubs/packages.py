@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.packages import FindAssemblyByNugetPackageRequest, FindAssemblyByNugetPackageResult
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import packages as handlers
-from clrscope.handlers.tools.support.call import Call
 
 find_assembly_by_nuget_package: Callable[
     [FindAssemblyByNugetPackageRequest, Call], FindAssemblyByNugetPackageResult

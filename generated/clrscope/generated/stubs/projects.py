@@ -18,8 +18,8 @@ from clrscope.generated.models.projects import (
     ResolvePackageReferencesRequest,
     ResolvePackageReferencesResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import projects as handlers
-from clrscope.handlers.tools.support.call import Call
 
 analyze_solution: Callable[[AnalyzeSolutionRequest, Call], AnalyzeSolutionResult] = handlers.analyze_solution
 analyze_project: Callable[[AnalyzeProjectRequest, Call], AnalyzeProjectResult] = handlers.analyze_project

@@ -14,8 +14,8 @@ from clrscope.generated.models.relationships import (
     FindReferencesToRequest,
     FindReferencesToResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import relationships as handlers
-from clrscope.handlers.tools.support.call import Call
 
 find_implementations_of: Callable[[FindImplementationsOfRequest, Call], FindImplementationsOfResult] = (
     handlers.find_implementations_of

@@ -12,8 +12,8 @@ from clrscope.generated.models.source import (
     GetMemberSourceRequest,
     GetMemberSourceResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import source as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_member_source: Callable[[GetMemberSourceRequest, Call], GetMemberSourceResult] = handlers.get_member_source
 decompile_member: Callable[[DecompileMemberRequest, Call], DecompileMemberResult] = handlers.decompile_member

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.stack_traces import ExplainStackTraceRequest, ExplainStackTraceResult
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import stack_traces as handlers
-from clrscope.handlers.tools.support.call import Call
 
 explain_stack_trace: Callable[[ExplainStackTraceRequest, Call], ExplainStackTraceResult] = handlers.explain_stack_trace
 

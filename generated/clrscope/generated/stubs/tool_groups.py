@@ -11,8 +11,8 @@ from clrscope.generated.models.tool_groups import (
     LoadToolsRequest,
     ToolGroupList,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import tool_groups as handlers
-from clrscope.handlers.tools.support.call import Call
 
 load_tools: Callable[[LoadToolsRequest, Call], ToolGroupList | LoadedTools] = handlers.load_tools
 invoke_tool: Callable[[InvokeToolRequest, Call], ForwardedCall] = handlers.invoke_tool

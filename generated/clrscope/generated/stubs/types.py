@@ -17,8 +17,8 @@ from clrscope.generated.models.types import (
     Hierarchy,
     HierarchyDiagram,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import types as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_types_from_assembly: Callable[[GetTypesFromAssemblyRequest, Call], GetTypesFromAssemblyResult] = (
     handlers.get_types_from_assembly

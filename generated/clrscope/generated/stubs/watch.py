@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.shared import EndedSession, StopReport
 from clrscope.generated.models.watch import LaunchWatchRequest, StopWatchRequest
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import watch as handlers
-from clrscope.handlers.tools.support.call import Call
 
 launch_watch: Callable[[LaunchWatchRequest, Call], Awaitable[StopReport]] = handlers.launch_watch
 stop_watch: Callable[[StopWatchRequest, Call], Awaitable[EndedSession]] = handlers.stop_watch

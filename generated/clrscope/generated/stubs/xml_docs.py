@@ -10,8 +10,8 @@ from clrscope.generated.models.xml_docs import (
     GetXmlDocsForTypeRequest,
     GetXmlDocsForTypeResult,
 )
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import xml_docs as handlers
-from clrscope.handlers.tools.support.call import Call
 
 get_xml_docs_for_type: Callable[[GetXmlDocsForTypeRequest, Call], GetXmlDocsForTypeResult] = (
     handlers.get_xml_docs_for_type

@@ -3,7 +3,9 @@
 import os
 import stat
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,6 +75,7 @@ def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes, Stamp]:
                 raise ToolError(ErrorCode.LIMIT_EXCEEDED, f"{path} has {before.size} bytes; the limit is {limit}.")
             data = file.read()
             if before == _stamp(os.fstat(file.fileno())):
+                _record_read(path, before)
                 return data, before
     raise ToolError(ErrorCode.FILE_CHANGED, f"{path} is being written.")
 
@@ -92,10 +95,14 @@ def inflate(data: bytes, size: int, what: str) -> bytes:
 
 
 class Watch:
-    """The files that an answer rests on, including those that were looked for and missing."""
+    """The files that a result rests on, including those that were looked for and missing.
+
+    One that is made, or found to be current, during `recording` becomes part of what that records.
+    """
 
     def __init__(self) -> None:
         self.stamps: dict[Path, Stamp | None] = {}
+        self._record()
 
     def add(self, path: Path, stamp: Stamp | None = None) -> Path:
         """Call before reading the file, or pass the stamp that the read gave."""
@@ -104,11 +111,65 @@ class Watch:
         return path
 
     def is_current(self) -> bool:
-        return all(stamp_of(path) == stamp for path, stamp in list(self.stamps.items()))
+        is_current = all(stamp_of(path) == stamp for path, stamp in list(self.stamps.items()))
+        if is_current:
+            self._record()
+        return is_current
 
-    @classmethod
-    def merged(cls, watches: Iterable["Watch"]) -> "Watch":
-        whole = cls()
-        for watch in watches:
-            whole.stamps |= watch.stamps
+    def _record(self) -> None:
+        if reads := _reads.get():
+            reads.watches[self] = None
+
+
+class Reads:
+    """Every file behind one piece of work, gathered where the files are read."""
+
+    def __init__(self) -> None:
+        self.stamps: dict[Path, Stamp | None] = {}
+        self.watches: dict[Watch, None] = {}
+        self.is_complete = True
+        """False if the work rests on something that no stamp stands for. Such a result must not be kept."""
+
+    def is_current(self) -> bool:
+        read = Watch()
+        read.stamps = dict(self.stamps)
+        return self.is_complete and read.is_current() and all(each.is_current() for each in list(self.watches))
+
+    def watch(self) -> Watch:
+        """As they are now: the watch of a scope goes on growing with later calls."""
+        stamps = dict(self.stamps)
+        for each in list(self.watches):
+            stamps |= each.stamps
+        whole = Watch()
+        whole.stamps = stamps
         return whole
+
+
+_reads: ContextVar[Reads | None] = ContextVar("reads", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[Reads]:
+    token = _reads.set(reads := Reads())
+    try:
+        yield reads
+    finally:
+        _reads.reset(token)
+
+
+def current_reads() -> Reads:
+    """Of the recording that is under way."""
+    reads = _reads.get()
+    assert reads
+    return reads
+
+
+def rests_on_unknown() -> None:
+    """Says that the work in hand depends on more than the files that it recorded, such as the network."""
+    if reads := _reads.get():
+        reads.is_complete = False
+
+
+def _record_read(path: Path, stamp: Stamp) -> None:
+    if reads := _reads.get():
+        reads.stamps.setdefault(path, stamp)

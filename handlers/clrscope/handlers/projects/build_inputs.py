@@ -1,11 +1,11 @@
 """What the files around a built assembly say about its references."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import Watch, is_file
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.projects.assets import Assets, find_assets_file
 from clrscope.handlers.projects.monikers import parse_moniker
 from clrscope.handlers.projects.nuget_cache import packages_folder
@@ -24,10 +24,10 @@ class BuildInputs:
 def read_build_inputs(assembly: Path, framework: str | None, watch: Watch) -> BuildInputs:
     """A file that cannot be read adds nothing; what it would have supplied then shows as unresolved."""
     inputs = BuildInputs()
-    with suppress(ToolError):
+    with falling_back(ToolError):
         config = read_runtime_config(watch.add(runtime_config_path(assembly)))
         inputs.frameworks += [each.name for each in config.frameworks]
-    with suppress(ToolError):
+    with falling_back(ToolError):
         if assets_path := find_assets_file(assembly, watch):
             _add_restored(inputs, Assets(assets_path), framework)
         elif package := package_holding(assembly):

@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from clrscope.handlers.base.versions import version_key
+
 Version = tuple[int, ...]
 
 CORE, STANDARD, CLASSIC, PORTABLE, ANY = "netcoreapp", "netstandard", "net", "portable", "any"
 
+_MODERN_FRAMEWORK = re.compile(r"net(?:coreapp)?([0-9]+\.[0-9]+)(-.*)?")
 _SHORT_NAME = re.compile(r"([a-z][a-z.]*?)([0-9][0-9.]{0,30})?(?:-(.+))?")
 _LONG_NAME = re.compile(r"([a-z.]+),version=v?([0-9][0-9.]{0,30})(?:,profile=(.*))?")
 _PLATFORM = re.compile(r"([a-z]+)([0-9][0-9.]{0,30})?")
@@ -168,3 +171,9 @@ def modern_first(names: Iterable[str]) -> list[str]:
         return tier, not moniker.platform, moniker.version, not moniker.profile
 
     return sorted(sorted(set(names)), key=rank, reverse=True)
+
+
+def newest_framework(frameworks: str) -> str | None:
+    matches = filter(None, (_MODERN_FRAMEWORK.fullmatch(each.strip()) for each in frameworks.split(";")))
+    best = max(matches, key=lambda match: (not match[2], version_key(match[1])), default=None)
+    return best[0] if best else None

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import Watch, is_file, is_folder
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.versions import version_key
 from clrscope.handlers.projects.assets import Assets
 from clrscope.handlers.projects.documents import read_xml
@@ -82,7 +82,7 @@ def _restored(project: Path, build: Build, watch: Watch) -> dict[str, tuple[str 
     """By lower-case id: the range that the last restore was given, and its result if that is still on disk."""
     path = written_path(project.parent, build.snapshot.get("ProjectAssetsFile"))
     found = {}
-    with suppress(ToolError):  # Without a usable assets file, the cache is searched instead.
+    with falling_back(ToolError):  # Without a usable assets file, the cache is searched instead.
         assets = Assets(watch.add(path))
         for target in assets.matching(build.framework)[:1]:
             asked = {name.lower(): text for name, text in assets.direct_dependencies(target).items()}

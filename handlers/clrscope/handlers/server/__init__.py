@@ -1,1 +1,1 @@
-"""MCP wiring, dispatch and the command line."""
+"""MCP wiring, dispatch and the envelope."""

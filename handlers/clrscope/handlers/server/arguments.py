@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.limits import MAX_ARGUMENT_CHARS
-from clrscope.handlers.tools.support.catalogue import ToolSpec, catalogue
+from clrscope.handlers.calls.catalogue import ToolSpec, catalogue
 
 Schema = dict[str, Any]
 

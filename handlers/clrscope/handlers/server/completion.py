@@ -8,19 +8,19 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import is_folder, list_folder
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.calls.catalogue import Variable
 from clrscope.handlers.metadata.opening import ASSEMBLY_SUFFIXES
 from clrscope.handlers.projects.nuget_cache import package_ids, package_versions
+from clrscope.handlers.resolve.assemblies import locate_assembly
+from clrscope.handlers.resolve.context import Context
+from clrscope.handlers.resolve.projects import PROJECT_SUFFIXES
+from clrscope.handlers.resolve.types import find_type
 from clrscope.handlers.server.arguments import normalise
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.catalogue import Variable, catalogue
-from clrscope.handlers.tools.support.locating import locate_assembly
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.docs.files import doc_files
 from clrscope.handlers.types.library import Library
-from clrscope.handlers.types.lookup import find_type
 from clrscope.handlers.types.surface import declared_members
 
-_PROJECT_SUFFIXES = (".csproj", ".fsproj", ".vbproj")
 _PATH = {"type": "string", "path": True}
 
 
@@ -53,7 +53,7 @@ class _Completer:
             done, comma, last = typed.rpartition(",")
             return [done + comma + path for path in self.values("assembly", last.strip())]
         if kind in ("assembly", "program"):
-            return self._paths(typed, ASSEMBLY_SUFFIXES + (_PROJECT_SUFFIXES if kind == "program" else ()))
+            return self._paths(typed, ASSEMBLY_SUFFIXES + (PROJECT_SUFFIXES if kind == "program" else ()))
         sources: dict[str, Callable[[], Iterable[str]]] = {
             "type": self._types,
             "member": self._members,
@@ -78,8 +78,7 @@ class _Completer:
         return list(dict.fromkeys([*recent, *files, *folders]))
 
     def _assembly(self) -> Assembly:
-        call = Call(catalogue().tools["get_type_info"], {}, self._services, Monitor())
-        path = locate_assembly(normalise(self._given.get("assembly", ""), _PATH), call)
+        path = locate_assembly(normalise(self._given.get("assembly", ""), _PATH), Context(self._services, Monitor()))
         return self._services.get(Library).scope(path).primary
 
     def _types(self) -> list[str]:

@@ -3,22 +3,26 @@
 import importlib
 import inspect
 import logging
+import time
 from collections.abc import Awaitable
 from typing import Any, cast
 
 import anyio
 
 from clrscope.generated.contract import Binding, Model
+from clrscope.generated.models.shared import ProjectionArguments
+from clrscope.handlers.base import log
 from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import recording
 from clrscope.handlers.base.limits import MAX_RESPONSE_CHARS
 from clrscope.handlers.base.monitor import CancelledError, Monitor
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.catalogue import ToolSpec, catalogue
+from clrscope.handlers.calls.response_cache import ResponseCache
 from clrscope.handlers.server.arguments import checked_arguments
 from clrscope.handlers.server.envelope import Reply, failure, success
 from clrscope.handlers.server.questions import Ask, choice_for
-from clrscope.handlers.server.response_cache import ResponseCache
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.catalogue import ToolSpec, catalogue
 
 _log = logging.getLogger(__name__)
 
@@ -41,7 +45,7 @@ def preload_common_tools() -> None:
 class Dispatcher:
     def __init__(self, services: Services) -> None:
         self.services = services
-        self._cache = ResponseCache(services.options)
+        self._cache: ResponseCache[Reply] = ResponseCache(services.options)
         self._bindings: dict[str, Binding] = {}
         # Its own limiter, so that busy workers cannot keep stdin and stdout from their threads.
         self._workers = anyio.CapacityLimiter(_WORKER_THREADS)
@@ -50,7 +54,16 @@ class Dispatcher:
         self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor | None = None, ask: Ask | None = None
     ) -> Reply:
         """Every failure becomes an error reply. With `ask`, an ambiguity is put to the user first."""
-        monitor = monitor or Monitor()
+        started, outcome = time.monotonic(), "cancelled"
+        log.calls.info("%s %r", tool.name, arguments)
+        try:
+            reply = await self._settle(tool, arguments, monitor or Monitor(), ask)
+            outcome = f"{reply.envelope.get('code') or reply.envelope['kind']}, {len(reply.text)} characters"
+            return reply
+        finally:
+            log.calls.info("%s took %.1f ms: %s", tool.name, (time.monotonic() - started) * 1000, outcome)
+
+    async def _settle(self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor, ask: Ask | None) -> Reply:
         if not tool.kinds:
             try:
                 tool, arguments = await self._forwarded(tool, arguments, monitor)
@@ -70,15 +83,16 @@ class Dispatcher:
     async def _forwarded(
         self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor
     ) -> tuple[ToolSpec, dict[str, Any]]:
-        binding, call = await self._binding(tool), self._new_call(tool, arguments, monitor)
-        target = cast(Model, binding.handler(binding.request.model_validate(call.arguments), call)).to_wire()
+        binding = await self._binding(tool)
+        call = self._new_call(binding, tool, arguments, monitor)
+        target = cast(Model, binding.handler(call.request, call)).to_wire()
         return catalogue().tools[target["name"]], target["arguments"]
 
     async def _answer(self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Reply:
         try:
             binding = await self._binding(tool)
             if inspect.iscoroutinefunction(binding.handler):
-                return await self._run_on_loop(binding, self._new_call(tool, arguments, monitor))
+                return await self._run_on_loop(binding, self._new_call(binding, tool, arguments, monitor))
             return await anyio.to_thread.run_sync(
                 lambda: self._run_in_thread(binding, tool, arguments, monitor),
                 abandon_on_cancel=True,
@@ -90,38 +104,41 @@ class Dispatcher:
         except Exception as error:
             return failure(_as_tool_error(tool, error))
 
-    def _new_call(self, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Call:
-        checked = checked_arguments(tool, arguments)
-        if self.services.options.include_non_public_by_default and tool.takes("includeNonPublic"):
-            checked.setdefault("includeNonPublic", True)
-        return Call(tool, checked, self.services, monitor)
+    def _request(self, binding: Binding, tool: ToolSpec, arguments: dict[str, Any]) -> Model:
+        options = self.services.options
+        defaults = {name: True for name, key in tool.arguments_with("defaultOption").items() if getattr(options, key)}
+        return binding.request.model_validate(defaults | checked_arguments(tool, arguments))
+
+    def _new_call(self, binding: Binding, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Call:
+        return Call(self.services, monitor, tool=tool, request=self._request(binding, tool, arguments))
 
     async def _run_on_loop(self, binding: Binding, call: Call) -> Reply:
-        result = await cast(Awaitable[Model], binding.handler(binding.request.model_validate(call.arguments), call))
-        return _within_limit(call, success(call, result))
+        return _within_limit(call, success(call, await cast(Awaitable[Model], binding.handler(call.request, call))))
 
     def _run_in_thread(self, binding: Binding, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Reply:
-        call = self._new_call(tool, arguments, monitor)
-        if cached := self._cache.get(call):
-            return cached
-        request = binding.request.model_validate(call.arguments)
-        for _ in range(_FIT_ATTEMPTS):
-            try:
-                reply = success(call, cast(Model, binding.handler(request, call)))
-            except CancelledError:
-                raise ToolError(ErrorCode.INTERNAL_ERROR, "The call was cancelled.") from None
-            excess = len(reply.text) - MAX_RESPONSE_CHARS
-            if excess <= 0 or not tool.takes("continuationToken"):
-                break
-            call = Call(tool, call.arguments, self.services, monitor, page_budget=call.page_budget - excess - 2_000)
-        self._cache.put(call, _within_limit(call, reply))
+        with recording() as reads:
+            call = self._new_call(binding, tool, arguments, monitor)
+            if cached := self._cache.get(call):
+                log.calls.info("%s is answered from the cache", tool.name)
+                return cached
+            for _ in range(_FIT_ATTEMPTS):
+                try:
+                    reply = success(call, cast(Model, binding.handler(call.request, call)))
+                except CancelledError:
+                    raise ToolError(ErrorCode.INTERNAL_ERROR, "The call was cancelled.") from None
+                excess = len(reply.text) - MAX_RESPONSE_CHARS
+                if excess <= 0 or not tool.is_paged:
+                    break
+                budget = call.page_budget - excess - 2_000
+                call = Call(self.services, monitor, tool=tool, request=call.request, page_budget=budget)
+        self._cache.put(call, _within_limit(call, reply), reads)
         return reply
 
 
 def _within_limit(call: Call, reply: Reply) -> Reply:
     if len(reply.text) <= MAX_RESPONSE_CHARS:
         return reply
-    is_full = call.arguments.get("projection") == "full"
+    is_full = (given := call.given(ProjectionArguments)) and given.projection == "full"
     raise ToolError(
         ErrorCode.RESPONSE_TOO_LARGE,
         f"The answer has {len(reply.text)} characters, and the limit is {MAX_RESPONSE_CHARS}.",

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 from clrscope.generated.contract import Model
 from clrscope.generated.kinds import Kind
+from clrscope.generated.models.shared import Hint
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.limits import MAX_RESPONSE_CHARS
 from clrscope.handlers.base.wire import encodable
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.catalogue import catalogue
-from clrscope.handlers.tools.support.tool_set import CORE_GROUP
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.catalogue import catalogue
+from clrscope.handlers.calls.tool_set import CORE_GROUP
 
 _MAX_MESSAGE_CHARS = 4_000
 
@@ -32,16 +33,16 @@ def success(call: Call, result: Model) -> Reply:
     envelope: dict[str, Any] = {
         "kind": kind,
         "version": catalogue().envelope_version,
-        "data": data | call.additions,
+        "data": data | call.caveats.to_wire(),
     }
     if call.hints:
         envelope["hints"] = [_hint(tool, call.tool.hints[tool]) for tool in dict.fromkeys(call.hints)]
     return Reply(*encodable(envelope), links=tuple(call.links) if call.tool.links else ())
 
 
-def _hint(tool: str, reason: str) -> dict[str, str | None]:
+def _hint(tool: str, reason: str) -> dict[str, Any]:
     group = catalogue().tools[tool].group
-    return {"tool": tool, "reason": reason, "group": None if group == CORE_GROUP else group}
+    return Hint(tool=tool, reason=reason, group=None if group == CORE_GROUP else group).to_wire()
 
 
 def failure(error: ToolError) -> Reply:

@@ -13,12 +13,12 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Too
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.base.wire import escape_surrogates
+from clrscope.handlers.calls.catalogue import ToolSpec, Variable, catalogue
+from clrscope.handlers.calls.tool_set import ToolSet
 from clrscope.handlers.server import prompts, resources
 from clrscope.handlers.server.client_link import Context, InputNeededError, asker_for, monitor_for
 from clrscope.handlers.server.dispatch import Dispatcher
 from clrscope.handlers.server.envelope import Reply, failure
-from clrscope.handlers.tools.support.catalogue import ToolSpec, Variable, catalogue
-from clrscope.handlers.tools.support.tool_set import ToolSet
 
 _FIRST_VERSION_WITH_LINKS = "2025-06-18"
 _MAX_COMPLETIONS = 100

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import mcp_types as types
 from mcp import MCPError
 
-from clrscope.handlers.tools.support.catalogue import catalogue
+from clrscope.handlers.calls.catalogue import catalogue
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from clrscope.handlers.calls.catalogue import ToolSpec, catalogue
 from clrscope.handlers.server.envelope import Reply
-from clrscope.handlers.tools.support.catalogue import ToolSpec, catalogue
 
 
 class Choice(NamedTuple):

@@ -12,7 +12,7 @@ import mcp_types as types
 from mcp import MCPError
 
 from clrscope.handlers.base.wire import escape_surrogates
-from clrscope.handlers.tools.support.catalogue import ToolSpec, catalogue
+from clrscope.handlers.calls.catalogue import ToolSpec, catalogue
 
 MIME_TYPE = "application/json"
 

@@ -11,8 +11,8 @@ from mcp.server import NotificationOptions
 from mcp.server.stdio import stdio_server
 
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.calls.tool_set import ToolSet
 from clrscope.handlers.server.mcp_server import build_server
-from clrscope.handlers.tools.support.tool_set import ToolSet
 
 
 async def serve(profile: str) -> None:

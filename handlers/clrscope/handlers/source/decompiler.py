@@ -3,13 +3,15 @@
 import contextlib
 import itertools
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
+from cachetools import LRUCache
+
 from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.base.settings import variable
@@ -45,7 +47,9 @@ class Decompiler:
         self._turn = threading.Lock()
         self._views: WeakKeyDictionary[Scope, _View] = WeakKeyDictionary()
         self._view_numbers = itertools.count()
-        self._texts: OrderedDict[tuple[int, Path, int], str] = OrderedDict()
+        self._texts: LRUCache[tuple[int, Path, int], str] = LRUCache(
+            _MAX_CHARS_KEPT, getsizeof=lambda text: min(len(text), _MAX_CHARS_KEPT)
+        )
 
     def decompile(self, target: TypeDef | Member, monitor: Monitor) -> str:
         """Blocks, and fetches the engine if this is its first use."""
@@ -56,9 +60,7 @@ class Decompiler:
         try:
             view = self._view(target.assembly.scope)
             key = (view.number, target.assembly.path, target.token)
-            text = self._texts[key] = self._texts.pop(key, "") or self._run(target, view, monitor)
-            while len(self._texts) > 1 and sum(map(len, self._texts.values())) > _MAX_CHARS_KEPT:
-                self._texts.popitem(last=False)
+            text = self._texts[key] = self._texts.get(key) or self._run(target, view, monitor)
             return text
         finally:
             self._turn.release()
@@ -167,7 +169,7 @@ def _local_names(target: TypeDef | Member) -> Iterator[tuple[int, dict[int, str]
     pdb = target.assembly.symbols.pdb
     if pdb is None:
         return
-    with contextlib.suppress(MalformedError):  # ILSpy makes up the names that are missing.
+    with falling_back(MalformedError):  # ILSpy makes up the names that are missing.
         for definition in with_nested(target if isinstance(target, TypeDef) else owner_of(target)):
             for method in definition.methods:
                 if names := {each.slot: each.name for each in pdb.local_variables(method.row) if not each.is_hidden}:

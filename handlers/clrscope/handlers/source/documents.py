@@ -1,6 +1,5 @@
 """The text of a file that a PDB names: embedded, local or by Source Link, and only if its checksum matches."""
 
-import contextlib
 import re
 import uuid
 from collections.abc import Iterator
@@ -9,7 +8,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Literal, NamedTuple
 
 from clrscope.handlers.base.errors import ToolError
-from clrscope.handlers.base.files import Watch, is_file, read_file
+from clrscope.handlers.base.files import Watch, is_file, read_file, rests_on_unknown
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.base.settings import state_folder
@@ -53,7 +53,6 @@ class SourceFiles:
     monitor: Monitor
     watch: Watch = field(default_factory=Watch)
     may_fetch: bool = True
-    had_network_failure: bool = False
     _found: dict[Document, SourceFile | str] = field(default_factory=dict)
 
     def get(self, pdb: PortablePdb, document: Document, assembly_path: Path) -> SourceFile:
@@ -102,7 +101,7 @@ class SourceFiles:
         if url is None:
             return None
         kept = state_folder() / "sources" / document.checksum[:32].hex()
-        with contextlib.suppress(ToolError, OSError):
+        with falling_back(ToolError, OSError):
             if document.matches(content := read_file(kept, MAX_SOURCE_BYTES)[0]):
                 self.watch.add(kept)
                 return SourceFile(document, "sourcelink", _decode(content), url)
@@ -112,7 +111,8 @@ class SourceFiles:
         try:
             content = self.services.get(SourceLink).fetch(url)
         except NotFetchedError as error:
-            self.had_network_failure |= error.is_temporary
+            if error.is_temporary:
+                rests_on_unknown()
             problems.append(str(error))
             return None
         if not document.matches(content):
@@ -146,7 +146,7 @@ def _local_candidates(recorded: str, assembly_path: Path) -> Iterator[Path]:
 
 def _keep(path: Path, content: bytes) -> None:
     """A cache that cannot be written only costs another download."""
-    with contextlib.suppress(OSError):
+    with falling_back(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
         draft.write_bytes(content)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 
 from clrscope.handlers.metadata.pdb import SequencePoint
 from clrscope.handlers.metadata.typesigs import TypeSig, without_ref
+from clrscope.handlers.resolve.overloads import loose_spelling
 from clrscope.handlers.source.outline import Declaration, Key, Kind, Outline
 from clrscope.handlers.types.csharp.declarations import explicit_interface
 from clrscope.handlers.types.csharp.operators import CONVERSIONS, operator_name
 from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.extension_blocks import block_of, owner_of
-from clrscope.handlers.types.member_lookup import loose_spelling
 from clrscope.handlers.types.members import EventDef, Member, MethodDef, PropertyDef, parameters_of
 from clrscope.handlers.types.surface import TOP_LEVEL_STATEMENTS
 

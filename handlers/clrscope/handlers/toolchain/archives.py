@@ -1,12 +1,10 @@
 """Fetches an archive of known digest and unpacks it into a folder that is either whole or absent."""
 
 import hashlib
-import http.client
 import io
 import shutil
 import tarfile
 import time
-import urllib.request
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
@@ -17,7 +15,6 @@ from clrscope.handlers.base.limits import MAX_DECOMPRESSED_BYTES
 from clrscope.handlers.base.monitor import Monitor
 
 _MAX_ARCHIVE_BYTES = 64 * 2**20
-_CHUNK_BYTES = 2**16
 _SILENCE_SECONDS = 30
 _TOTAL_SECONDS = 600
 
@@ -28,24 +25,30 @@ class _Entry(NamedTuple):
 
 
 def download(url: str, sha256: str, monitor: Monitor) -> bytes:
+    import httpx2  # Most runs never fetch.
+
     name = url.rpartition("/")[2]
-    content = bytearray()
+    content, total = bytearray(), None
     deadline = time.monotonic() + _TOTAL_SECONDS
     try:
         if not url.lower().startswith(("https://", "http://")):
             raise ValueError("it is not an http or https address")
-        with urllib.request.urlopen(url, timeout=_SILENCE_SECONDS) as response:
-            total = response.length
-            while chunk := response.read1(_CHUNK_BYTES):
+        plain = {"Accept-Encoding": "identity"}
+        with httpx2.stream("GET", url, headers=plain, timeout=_SILENCE_SECONDS, follow_redirects=True) as response:
+            if not response.is_success:
+                raise ValueError(f"HTTP Error {response.status_code}: {response.reason_phrase}")
+            total = int(response.headers.get("Content-Length", 0)) or None
+            for chunk in response.iter_raw():
                 content += chunk
                 monitor.report(len(content), total, f"Downloading {name}")
                 if len(content) > _MAX_ARCHIVE_BYTES:
                     raise ValueError(f"it is larger than {_MAX_ARCHIVE_BYTES} bytes")
                 if time.monotonic() > deadline:
                     raise TimeoutError(f"it took more than {_TOTAL_SECONDS} s")
-        if total is not None and len(content) < total:
-            raise ValueError(f"the connection closed after {len(content)} of {total} bytes")
-    except (OSError, ValueError, http.client.HTTPException) as error:
+    except httpx2.RemoteProtocolError as error:
+        problem = f"the connection closed after {len(content)} of {total or 'its'} bytes"
+        raise ToolError(ErrorCode.DOWNLOAD_FAILED, f"Could not download {url}: {problem}.") from error
+    except (OSError, ValueError, ImportError, httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise ToolError(ErrorCode.DOWNLOAD_FAILED, f"Could not download {url}: {error}.") from error
     if (actual := hashlib.sha256(content).hexdigest()) != sha256:
         raise ToolError(ErrorCode.DOWNLOAD_FAILED, f"{url} has SHA-256 {actual}, not {sha256}, and was discarded.")

@@ -1,4 +1,4 @@
-"""Child processes: never through a shell, always with a time limit, and ended with their children."""
+"""Runs programs to their end, always with a time limit."""
 
 import contextlib
 import os
@@ -9,10 +9,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
-import psutil
-
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.toolchain.children import Child, end_tree, log_exit
 
 _POLL_SECONDS = 0.05
 _MAX_OUTPUT_BYTES = 32 * 2**20
@@ -38,15 +37,6 @@ def dotnet_variables(dotnet: Path) -> dict[str, str]:
     }
 
 
-def end_tree(pid: int) -> None:
-    """Kills a process that we started, and its descendants."""
-    with contextlib.suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for process in (root, *root.children(recursive=True)):
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-
-
 class Programs:
     """Runs programs to their end. Any that are still running when the server stops are ended."""
 
@@ -65,7 +55,7 @@ class Programs:
         """Blocks. Raises OSError if the program cannot start."""
         # Files instead of pipes: a grandchild that keeps a pipe open would hold up the read.
         with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
-            child = subprocess.Popen(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=stdout, stderr=stderr)
+            child = Child(command, cwd, env, stdout=stdout, stderr=stderr).start()
             self._running.add(child.pid)
             deadline = time.monotonic() + seconds
             try:
@@ -78,6 +68,7 @@ class Programs:
                 if child.returncode is None:
                     end_tree(child.pid)
                     child.wait()
+                log_exit(child.pid, child.returncode)
                 self._running.discard(child.pid)
 
     def close(self) -> None:

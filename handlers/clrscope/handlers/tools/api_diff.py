@@ -12,11 +12,11 @@ from clrscope.generated.models.shared import ApiChange
 from clrscope.handlers.analysis.api_diff.changes import Change, Comparison
 from clrscope.handlers.analysis.api_diff.compare import compare
 from clrscope.handlers.base.errors import nearest
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.change_shapes import change_summary, full_change
-from clrscope.handlers.tools.support.last_result import last_result
-from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.version_pairs import open_versions
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.last_result import last_result
+from clrscope.handlers.calls.paging import paginate
+from clrscope.handlers.calls.version_pairs import open_versions
+from clrscope.handlers.present.change_shapes import change_summary, full_change
 from clrscope.handlers.types.members import Member
 
 

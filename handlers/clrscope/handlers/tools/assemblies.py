@@ -20,23 +20,25 @@ from clrscope.generated.models.assemblies import (
 )
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.files import is_folder
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.paging import paginate
+from clrscope.handlers.calls.targets import additional_paths, assembly_of
 from clrscope.handlers.metadata.opening import ASSEMBLY_SUFFIXES, assembly_not_found
-from clrscope.handlers.tools.support.attribute_shapes import attr_shape
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.handles import HandleStore, PinnedFile
-from clrscope.handlers.tools.support.locating import locate, locate_assembly
-from clrscope.handlers.tools.support.notes import type_list_note
-from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.targets import additional_paths, assembly_of, open_scope
-from clrscope.handlers.tools.support.type_shapes import name_of, type_traits
+from clrscope.handlers.present.attribute_shapes import attr_shape
+from clrscope.handlers.present.notes import type_list_note
+from clrscope.handlers.present.type_shapes import type_traits
+from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
+from clrscope.handlers.resolve.discovery import assemblies_under, best_first, declares_type
+from clrscope.handlers.resolve.handles import HandleStore, PinnedFile
+from clrscope.handlers.resolve.paths import locate
 from clrscope.handlers.types import known
 from clrscope.handlers.types.applied_attributes import applied_attributes
 from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.csharp.declarations import name_of
 from clrscope.handlers.types.definitions import TypeDef
-from clrscope.handlers.types.discovery import assemblies_under, best_first, declares_type
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.frameworks import declared_framework
-from clrscope.handlers.types.lookup import TypeQuery
+from clrscope.handlers.types.name_query import TypeQuery
 from clrscope.handlers.types.surface import declared_members
 
 _MAX_CANDIDATES = 10

@@ -10,12 +10,13 @@ from clrscope.generated.models.attributes import (
     OverloadAttributeList,
 )
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.tools.support.attribute_shapes import attr_shapes
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.member_selection import find_members
-from clrscope.handlers.tools.support.targets import type_of
-from clrscope.handlers.tools.support.type_shapes import name_of
-from clrscope.handlers.types.csharp.declarations import short_signature
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.member_selection import find_members
+from clrscope.handlers.calls.targets import type_of
+from clrscope.handlers.present.attribute_shapes import attr_shapes
+from clrscope.handlers.resolve.member_text import MemberQuery
+from clrscope.handlers.resolve.members import constructor_names
+from clrscope.handlers.types.csharp.declarations import name_of, short_signature
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Entity
 from clrscope.handlers.types.members import Member, MemberKind, parameters_of
@@ -36,10 +37,15 @@ def get_member_attributes(request: GetMemberAttributesRequest, call: Call) -> Ge
             f"memberKind '{request.member_kind}' is not one of {', '.join(kinds)}.",
             recommended_params={"candidates": list(kinds)},
         )
-    is_instance_constructor = kind is MemberKind.CONSTRUCTOR and request.member_name != ".cctor"
-    overloads = find_members(definition, ".ctor" if is_instance_constructor else request.member_name, call, [kind])
+    name = request.member_name
+    if kind is MemberKind.CONSTRUCTOR and MemberQuery.parse(name).name not in (
+        ".cctor",
+        *constructor_names(definition.name),
+    ):
+        name = ".ctor"  # Sherlock ignores a constructor's name.
+    overloads = find_members(definition, name, call, [kind])
     return GetMemberAttributesResult(
-        **dict(_of_first_overload(definition, overloads, overloads[0])),
+        **_of_first_overload(definition, overloads, overloads[0]).to_keys(),
         member_kind=kind.value,
         member_name=overloads[0].name,
     )
@@ -56,7 +62,7 @@ def get_parameter_attributes(request: GetParameterAttributesRequest, call: Call)
         message = f"parameterIndex {index} is out of range: {named[0].name} takes at most {most} parameters."
         raise ToolError(ErrorCode.INVALID_ARGUMENT, message)
     return GetParameterAttributesResult(
-        **dict(_of_first_overload(definition, overloads, parameters_of(overloads[0])[index])),
+        **_of_first_overload(definition, overloads, parameters_of(overloads[0])[index]).to_keys(),
         method_name=overloads[0].name,
         parameter_index=index,
     )
@@ -69,7 +75,7 @@ def _attribute_list(definition: TypeDef, owner: Entity) -> AttributeList:
 
 def _of_first_overload(definition: TypeDef, overloads: list[Member], owner: Entity) -> OverloadAttributeList:
     return OverloadAttributeList(
-        **dict(_attribute_list(definition, owner)),
+        **_attribute_list(definition, owner).to_keys(),
         assembly_path=str(definition.assembly.path),
         signature=short_signature(overloads[0]),
         note=f"The first of {len(overloads)} overloads. parameterTypes picks another." if overloads[1:] else None,

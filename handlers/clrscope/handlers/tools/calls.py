@@ -11,18 +11,17 @@ from clrscope.generated.models.calls import (
     GetMethodCallsRequest,
     MethodCalls,
 )
-from clrscope.handlers.analysis.calls import call_edges, member_uses, method_name
-from clrscope.handlers.analysis.sites import FIELD_ACCESS
+from clrscope.handlers.analysis.il.calls import call_edges, member_uses, method_name
+from clrscope.handlers.analysis.il.sites import FIELD_ACCESS
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.wire import to_json
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.call_diagram import call_diagram
-from clrscope.handlers.tools.support.mermaid import Graph
-from clrscope.handlers.tools.support.method_selection import bodies_note, find_methods
-from clrscope.handlers.tools.support.notes import joined
-from clrscope.handlers.tools.support.searches import position_keys, report_all_unreadable
-from clrscope.handlers.tools.support.type_shapes import name_of
-from clrscope.handlers.types.csharp.declarations import short_signature
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.method_selection import find_methods
+from clrscope.handlers.present.call_diagram import call_diagram
+from clrscope.handlers.present.mermaid import Graph
+from clrscope.handlers.present.notes import bodies_note, joined
+from clrscope.handlers.present.searches import position_keys, report_all_unreadable
+from clrscope.handlers.types.csharp.declarations import name_of, short_signature
 from clrscope.handlers.types.members import MethodDef
 from clrscope.handlers.types.scope import Unreadable
 

@@ -13,40 +13,40 @@ from clrscope.generated.models.code_search import (
     StringDetail,
     StringSummary,
 )
-from clrscope.handlers.analysis.callers import Caller, CallerSearch, caller_order, callers_by_name
-from clrscope.handlers.analysis.calls import method_name
-from clrscope.handlers.analysis.code_search import target_name
-from clrscope.handlers.analysis.searching import Search
-from clrscope.handlers.analysis.strings import StringHit, TextQuery, strings_in
-from clrscope.handlers.analysis.type_patterns import TypePattern, locate_types
-from clrscope.handlers.analysis.user_code import describe_part
+from clrscope.handlers.analysis.il.calls import method_name
+from clrscope.handlers.analysis.il.user_code import describe_part
+from clrscope.handlers.analysis.search.callers import Caller, CallerSearch, caller_order, callers_by_name
+from clrscope.handlers.analysis.search.code_search import target_name
+from clrscope.handlers.analysis.search.searching import Search
+from clrscope.handlers.analysis.search.strings import StringHit, TextQuery, strings_in
+from clrscope.handlers.analysis.search.type_patterns import TypePattern, locate_types
 from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.member_selection import find_members
+from clrscope.handlers.calls.paging import paginate
+from clrscope.handlers.calls.targets import assembly_of, report_unresolved
 from clrscope.handlers.metadata.typesigs import TypeName
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.member_selection import members_or_accessors
-from clrscope.handlers.tools.support.notes import joined
-from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.searches import (
+from clrscope.handlers.present.notes import joined, no_bodies_note
+from clrscope.handlers.present.searches import (
     HolderKeys,
     alone_note,
     hidden_note,
     holder_keys,
     holder_signature,
-    no_bodies_note,
     position_keys,
     scope_keys,
     search_scope,
 )
-from clrscope.handlers.tools.support.targets import assembly_of, report_unresolved
-from clrscope.handlers.tools.support.type_shapes import name_of
+from clrscope.handlers.resolve.member_text import MemberQuery, split_parameters
+from clrscope.handlers.resolve.members import constructor_names
+from clrscope.handlers.resolve.types import find_type
 from clrscope.handlers.types.assembly import Assembly
-from clrscope.handlers.types.csharp.declarations import short_signature
+from clrscope.handlers.types.csharp.declarations import name_of, short_signature
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.hierarchy import missing_assemblies
-from clrscope.handlers.types.lookup import TypeQuery, find_type
-from clrscope.handlers.types.member_lookup import constructor_names, split_member_text, split_parameters
 from clrscope.handlers.types.members import FieldDef, Member
+from clrscope.handlers.types.name_query import TypeQuery
 
 _AROUND_A_TYPE = re.compile(r"^((this|params|scoped|ref|readonly|out|in)\s+)+|&$|\s+\w+$")
 """A parameter's modifiers and name."""
@@ -63,7 +63,7 @@ def find_callers(request: FindCallersRequest, call: Call) -> FindCallersResult:
         note: str | None = f"{owner.assembly} was not found, so only uses that name this very member are listed."
     else:
         report_unresolved(call, list(missing_assemblies(owner)))
-        members = members_or_accessors(owner, request.member_name, call)
+        members = find_members(owner, request.member_name, call, accessors=True)
         finder = CallerSearch(search, members)
         finder.add_heirs(scope)
         found = search_scope(call, scope, search, finder.callers_in)
@@ -110,8 +110,8 @@ def _callers_of_missing(
     primary: Assembly, owner: TypeName, search: Search, request: FindCallersRequest, call: Call
 ) -> list[Caller]:
     scope = primary.scope
-    name, types = split_member_text(owner, request.member_name.strip().removesuffix("()"), request.parameter_types)
-    name = ".ctor" if name in constructor_names(owner) else name
+    query = MemberQuery.parse(request.member_name, request.parameter_types)
+    name, types = ".ctor" if query.name in constructor_names(owner) else query.metadata_name, query.parameter_types
     texts = None if types is None else split_parameters(types)
     patterns = None if texts is None else [TypePattern(_AROUND_A_TYPE.sub("", each), scope) for each in texts]
     return search_scope(call, scope, search, lambda each: callers_by_name(search, each, owner, name, patterns))
@@ -138,7 +138,7 @@ def _caller_item(call: Call, caller: Caller, *, is_full: bool) -> CallerSummary 
     if not is_full:
         return summary
     return CallerDetail(
-        **dict(summary),
+        **summary.to_keys(),
         assembly_path=str(site.assembly.path),
         signature=short_signature(caller.holder),
         target=short_signature(caller.member) if caller.member else target_name(site.member),
@@ -178,4 +178,4 @@ def _string_item(call: Call, hit: StringHit, query: TextQuery, projection: str) 
     if projection != "full":
         return summary
     signature = holder_signature(hit.holder) if hit.holder else None
-    return StringDetail(**dict(summary), assembly_path=str(hit.assembly.path), signature=signature)
+    return StringDetail(**summary.to_keys(), assembly_path=str(hit.assembly.path), signature=signature)

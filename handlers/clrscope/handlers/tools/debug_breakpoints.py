@@ -7,18 +7,19 @@ from clrscope.generated.models.debug_breakpoints import (
     SetBreakpointRequest,
     SetBreakpointResult,
 )
+from clrscope.generated.models.shared import SessionArguments
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.debug.breakpoints import Breakpoint, BreakpointStatus
-from clrscope.handlers.debug.session import DebugSession
-from clrscope.handlers.debug.sessions import Sessions
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.stop_reports import breakpoint_spec, breakpoint_state, session_of
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.debug.breakpoints.bindings import Breakpoint, BreakpointStatus
+from clrscope.handlers.debug.session.registry import Sessions
+from clrscope.handlers.debug.session.session import DebugSession
+from clrscope.handlers.present.stop_reports import breakpoint_spec, breakpoint_state, session_of
 
 
-def _owner(call: Call) -> tuple[DebugSession | None, list[Breakpoint]]:
+def _owner(request: SessionArguments, call: Call) -> tuple[DebugSession | None, list[Breakpoint]]:
     """With no session, the breakpoints that wait for the next one."""
     sessions = call.services.get(Sessions)
-    if sessions.selected is None and "sessionId" not in call.arguments:
+    if sessions.selected is None and request.session_id is None:
         return None, sessions.pending
     session = session_of(call)
     return session, session.breakpoints
@@ -31,20 +32,20 @@ async def _statuses(session: DebugSession | None, breakpoints: list[Breakpoint])
 
 
 async def set_breakpoint(request: SetBreakpointRequest, call: Call) -> SetBreakpointResult:
-    session, breakpoints = _owner(call)
+    session, breakpoints = _owner(request, call)
     added = call.services.get(Sessions).add_breakpoint(breakpoints, breakpoint_spec(request))
     if session:
         added.awaits_start = session.state == "exited"
         await session.apply_breakpoints()
     statuses = {each.breakpoint.id: each for each in await _statuses(session, breakpoints)}
     status = statuses.get(added.id, BreakpointStatus(added, False, [], "Another call has removed it."))
-    return SetBreakpointResult(**dict(breakpoint_state(status)), session_id=session.id if session else None)
+    return SetBreakpointResult(**breakpoint_state(status).to_keys(), session_id=session.id if session else None)
 
 
 async def remove_breakpoint(request: RemoveBreakpointRequest, call: Call) -> BreakpointList:
     if (request.id is None) == (request.file is None) or (request.file is None) != (request.line is None):
         raise ToolError(ErrorCode.INVALID_ARGUMENT, "Give either id, or file and line.")
-    session, breakpoints = _owner(call)
+    session, breakpoints = _owner(request, call)
     statuses = await _statuses(session, breakpoints)
     removed = [
         each.breakpoint.id
@@ -66,6 +67,6 @@ async def remove_breakpoint(request: RemoveBreakpointRequest, call: Call) -> Bre
 
 
 async def list_breakpoints(request: ListBreakpointsRequest | RemoveBreakpointRequest, call: Call) -> BreakpointList:
-    session, breakpoints = _owner(call)
+    session, breakpoints = _owner(request, call)
     states = [breakpoint_state(each) for each in await _statuses(session, breakpoints)]
     return BreakpointList(session_id=session.id if session else None, breakpoints=states)

@@ -1,6 +1,5 @@
 """Handlers of specs/tools/debug_inspection.yaml."""
 
-import contextlib
 import json
 from dataclasses import dataclass
 
@@ -21,17 +20,18 @@ from clrscope.generated.models.debug_inspection import (
     VariablesResult,
 )
 from clrscope.generated.models.shared import ThrownException
-from clrscope.handlers.debug.assignment import assign
-from clrscope.handlers.debug.dap import RefusedError
-from clrscope.handlers.debug.evaluator import Evaluator
-from clrscope.handlers.debug.frames import Frame
-from clrscope.handlers.debug.objects import Value
-from clrscope.handlers.debug.stop import Stop
-from clrscope.handlers.debug.syntax import parse
-from clrscope.handlers.debug.throws import ThrownError
-from clrscope.handlers.debug.values import Children, Presenter
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.stop_reports import (
+from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.debug.adapter.dap import RefusedError
+from clrscope.handlers.debug.expressions.assignment import assign
+from clrscope.handlers.debug.expressions.evaluator import Evaluator
+from clrscope.handlers.debug.expressions.syntax import parse
+from clrscope.handlers.debug.expressions.throws import ThrownError
+from clrscope.handlers.debug.stops.frames import Frame
+from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.debug.values.objects import Value
+from clrscope.handlers.debug.values.presenter import Children, Presenter
+from clrscope.handlers.present.stop_reports import (
     fitting,
     frame_shape,
     location_shape,
@@ -120,7 +120,7 @@ async def threads(request: ThreadsRequest, call: Call) -> ThreadsResult:
         stop, names = run.stop, await run.threads()
         for thread_id, name in list(names.items())[:_MAX_THREADS]:
             shape = DebugThread(thread_id=thread_id, name=name, current=bool(stop and stop.thread_id == thread_id))
-            with contextlib.suppress(RefusedError):  # A thread that has not started has no stack.
+            with falling_back(RefusedError):  # A thread that has not started has no stack.
                 shape.location = await location_shape(stop, await stop.user_frame(thread_id)) if stop else None
             shapes.append(shape)
     return ThreadsResult(threads=shapes[: fitting(shapes, call.page_budget)], total=len(names))

@@ -26,28 +26,29 @@ from clrscope.generated.models.debug_sessions import (
 )
 from clrscope.generated.models.shared import EndedSession, StopReport
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import absolute
 from clrscope.handlers.base.monitor import Monitor
-from clrscope.handlers.debug.launching import LaunchOptions, prepare_launch
-from clrscope.handlers.debug.processes import find_process
-from clrscope.handlers.debug.sessions import Sessions
-from clrscope.handlers.debug.starts import Attach, Launch
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.stop_reports import (
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.debug.adapter.netcoredbg import Resume
+from clrscope.handlers.debug.session.registry import Sessions
+from clrscope.handlers.debug.start.attaching import find_process
+from clrscope.handlers.debug.start.kinds import Attach, Launch
+from clrscope.handlers.debug.start.launching import LaunchOptions, prepare_launch
+from clrscope.handlers.present.stop_reports import (
     breakpoint_specs,
     end_session,
     session_of,
     stop_report,
 )
+from clrscope.handlers.resolve.paths import given_path
+from clrscope.handlers.resolve.programs import locate_program
 
 _DOUBLED_BACKSLASHES = "netcoredbg doubles each backslash in an argument. If that matters, use / or pass it in env."
 
 
 async def launch(request: LaunchRequest, call: Call) -> StopReport:
-    cwd = absolute(request.cwd) if request.cwd else None
-    options = LaunchOptions(
-        absolute(request.program), request.args, cwd, request.env, request.launch_profile, request.stop_at_entry
-    )
+    cwd = given_path(request.cwd, call) if request.cwd else None
+    program = await asyncio.to_thread(locate_program, request.program, call)
+    options = LaunchOptions(program, request.args, cwd, request.env, request.launch_profile, request.stop_at_entry)
     start = await asyncio.to_thread(prepare_launch, options, call.services, call.monitor)
 
     async def restarter(rebuild: bool, monitor: Monitor) -> None:
@@ -95,7 +96,7 @@ async def restart(request: RestartRequest, call: Call) -> StopReport:
     return await stop_report(session, request.timeout_ms, expects_stop=stops_at_entry)
 
 
-async def _resume(command: str, request: ResumeArguments, call: Call) -> StopReport:
+async def _resume(command: Resume, request: ResumeArguments, call: Call) -> StopReport:
     session = session_of(call)
     await session.resume(command, request.thread_id)
     return await stop_report(session, request.timeout_ms, expects_stop=command != "continue")
@@ -144,7 +145,7 @@ async def output(request: OutputRequest, call: Call) -> OutputResult:
 
 
 async def terminate(request: TerminateRequest | TerminateSessionRequest, call: Call) -> EndedSession:
-    return await end_session(session_of(call), call)
+    return await end_session(call.services.get(Sessions).get(request.session_id), call)
 
 
 terminate_session = terminate
@@ -169,5 +170,6 @@ async def list_sessions(request: ListSessionsRequest | SelectSessionRequest, cal
 
 
 async def select_session(request: SelectSessionRequest, call: Call) -> SessionList:
-    call.services.get(Sessions).selected = session_of(call)
+    sessions = call.services.get(Sessions)
+    sessions.selected = sessions.get(request.session_id)
     return await list_sessions(request, call)

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from clrscope.generated.models.il import GetMethodIlRequest, GetMethodIlResult
-from clrscope.handlers.analysis.calls import method_name
-from clrscope.handlers.analysis.il_listing import Listing
-from clrscope.handlers.analysis.sites import unreadable_body
-from clrscope.handlers.analysis.user_code import describe_part, is_boilerplate, parts_of
+from clrscope.handlers.analysis.il.calls import method_name
+from clrscope.handlers.analysis.il.listing import Listing
+from clrscope.handlers.analysis.il.sites import unreadable_body
+from clrscope.handlers.analysis.il.user_code import describe_part, is_boilerplate, parts_of
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.method_selection import find_methods
+from clrscope.handlers.calls.targets import report_unreadable
+from clrscope.handlers.calls.text_paging import text_page
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.bodies import read_body
 from clrscope.handlers.metadata.pdb import Document, SequencePoint
+from clrscope.handlers.present.notes import bodies_note
 from clrscope.handlers.source.documents import NoSourceError, SourceFiles, file_name
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.method_selection import bodies_note, find_methods
-from clrscope.handlers.tools.support.targets import report_unreadable
-from clrscope.handlers.tools.support.text_paging import text_page
-from clrscope.handlers.tools.support.type_shapes import name_of
 from clrscope.handlers.types.assembly import Assembly
-from clrscope.handlers.types.csharp.declarations import long_signature, short_signature
+from clrscope.handlers.types.csharp.declarations import long_signature, name_of, short_signature
 from clrscope.handlers.types.members import MethodDef
 
 _MAX_STATEMENT_CHARS = 160

@@ -7,14 +7,15 @@ from typing import Any, TypeVar
 from clrscope.generated.contract import Model
 from clrscope.generated.models import legacy as models
 from clrscope.generated.models.shared import MemberFilterArguments, MemberHead, MemberPage, Method, VisibilityArguments
-from clrscope.handlers.tools.support import member_shapes as shapes
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.member_selection import select_members
-from clrscope.handlers.tools.support.paging import Page, paginate
-from clrscope.handlers.tools.support.targets import bare_type_of, type_of
-from clrscope.handlers.tools.support.type_shapes import name_of, type_traits
-from clrscope.handlers.types.csharp.clauses import default_text
-from clrscope.handlers.types.csharp.type_text import full_name
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.member_selection import select_members
+from clrscope.handlers.calls.paging import Page, paginate
+from clrscope.handlers.calls.targets import bare_type_of, type_of
+from clrscope.handlers.present import member_shapes as shapes
+from clrscope.handlers.present.type_shapes import type_traits
+from clrscope.handlers.types.csharp.clauses import default_text, result_text
+from clrscope.handlers.types.csharp.declarations import name_of
+from clrscope.handlers.types.csharp.type_text import full_name, type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
 
@@ -38,28 +39,28 @@ def get_type_methods(request: models.GetTypeMethodsRequest, call: Call) -> model
     head, page = _page_of_kind(request, call, MemberKind.METHOD, render)
     pagination = page.paged()["pagination"]
     return models.GetTypeMethodsResult(
-        **dict(head), projection=request.projection, pagination=pagination, methods=page.items
+        **head.to_keys(), projection=request.projection, pagination=pagination, methods=page.items
     )
 
 
 def get_type_properties(request: models.GetTypePropertiesRequest, call: Call) -> models.GetTypePropertiesResult:
     head, page = _page_of_kind(request, call, MemberKind.PROPERTY, shapes.property_shape)
-    return models.GetTypePropertiesResult(**dict(head), properties=page.items)
+    return models.GetTypePropertiesResult(**head.to_keys(), properties=page.items)
 
 
 def get_type_fields(request: models.GetTypeFieldsRequest, call: Call) -> models.GetTypeFieldsResult:
     head, page = _page_of_kind(request, call, MemberKind.FIELD, shapes.field_shape)
-    return models.GetTypeFieldsResult(**dict(head), fields=page.items)
+    return models.GetTypeFieldsResult(**head.to_keys(), fields=page.items)
 
 
 def get_type_events(request: models.GetTypeEventsRequest, call: Call) -> models.GetTypeEventsResult:
     head, page = _page_of_kind(request, call, MemberKind.EVENT, shapes.event_shape)
-    return models.GetTypeEventsResult(**dict(head), events=page.items)
+    return models.GetTypeEventsResult(**head.to_keys(), events=page.items)
 
 
 def get_type_constructors(request: models.GetTypeConstructorsRequest, call: Call) -> models.GetTypeConstructorsResult:
     head, page = _page_of_kind(request, call, MemberKind.CONSTRUCTOR, shapes.constructor_shape)
-    return models.GetTypeConstructorsResult(**dict(head), constructors=page.items)
+    return models.GetTypeConstructorsResult(**head.to_keys(), constructors=page.items)
 
 
 def _only(kind: type[Item], items: Iterable[Model]) -> list[Item]:
@@ -92,24 +93,51 @@ def get_all_type_members(request: models.GetAllTypeMembersRequest, call: Call) -
     )
 
 
-def _cut(brief: type[Item], whole: Model, **others: Any) -> Item:
-    """The keys of a full shape that the brief one has too."""
-    return brief(**{key: value for key, value in whole if key in brief.model_fields} | others)
-
-
 def _brief(member: Member, definition: TypeDef) -> Model:
+    common = shapes.member_common(member, definition)
+    head = models.BriefMember(
+        signature=common.signature,
+        access_modifier=common.access_modifier,
+        is_static=common.is_static,
+        attributes=common.attributes,
+    ).to_keys()
     if isinstance(member, PropertyDef):
-        return _cut(models.BriefProperty, shapes.property_shape(member, definition))
+        whole = shapes.property_shape(member, definition)
+        return models.BriefProperty(
+            **head,
+            name=member.name,
+            type_name=whole.type_name,
+            can_read=whole.can_read,
+            can_write=whole.can_write,
+            is_indexer=whole.is_indexer,
+        )
     if isinstance(member, FieldDef):
-        return _cut(models.BriefField, shapes.field_shape(member, definition))
+        field = shapes.field_shape(member, definition)
+        return models.BriefField(
+            **head,
+            name=member.name,
+            type_name=field.type_name,
+            is_const=field.is_const,
+            is_read_only=field.is_read_only,
+            constant_value=field.constant_value,
+        )
     if isinstance(member, EventDef):
-        return _cut(models.BriefEvent, shapes.event_shape(member, definition))
+        return models.BriefEvent(**head, name=member.name, event_handler_type_name=type_text(member.type))
     assert isinstance(member, MethodDef)
-    whole = shapes.method_shape(member, definition)
+    count = len(member.parameters)
     if member.kind is MemberKind.METHOD:
-        return _cut(models.BriefMethod, whole, parameter_count=len(whole.parameters))
-    parameters = [_cut(models.BriefParameter, each) for each in whole.parameters]
-    return _cut(models.BriefConstructor, whole, parameter_count=len(parameters), parameters=parameters)
+        return models.BriefMethod(**head, name=member.name, return_type=result_text(member), parameter_count=count)
+    parameters = [
+        models.BriefParameter(
+            name=each.name,
+            type_name=each.type_name,
+            is_optional=each.is_optional,
+            default_value=each.default_value,
+            attributes=each.attributes,
+        )
+        for each in map(shapes.param_shape, member.parameters)
+    ]
+    return models.BriefConstructor(**head, parameter_count=count, parameters=parameters)
 
 
 def analyze_type(request: models.AnalyzeTypeRequest, call: Call) -> models.AnalyzeTypeResult:
@@ -146,7 +174,7 @@ def _reflected(member: Member) -> Model:
     head = models.ReflectedMember(member_type=member.kind.value, name=member.name)
     if isinstance(member, PropertyDef):
         return models.ReflectedProperty(
-            **dict(head),
+            **head.to_keys(),
             property_type=full_name(member.type),
             can_read=member.getter is not None,
             can_write=member.setter is not None,
@@ -158,7 +186,7 @@ def _reflected(member: Member) -> Model:
         )
     if isinstance(member, FieldDef):
         return models.ReflectedField(
-            **dict(head),
+            **head.to_keys(),
             field_type=full_name(member.type),
             is_static=member.is_static,
             is_read_only=member.is_read_only,
@@ -176,9 +204,9 @@ def _reflected(member: Member) -> Model:
         for each in member.parameters
     ]
     if member.kind is MemberKind.CONSTRUCTOR:
-        return models.ReflectedConstructor(**dict(head), parameters=parameters)
+        return models.ReflectedConstructor(**head.to_keys(), parameters=parameters)
     return models.ReflectedMethod(
-        **dict(head),
+        **head.to_keys(),
         parameters=parameters,
         is_static=member.is_static,
         is_abstract=member.is_abstract,

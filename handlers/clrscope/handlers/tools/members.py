@@ -21,28 +21,26 @@ from clrscope.generated.models.members import (
     SearchMembersResult,
 )
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.tools.support import member_shapes as shapes
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.choices import split_choices
-from clrscope.handlers.tools.support.member_selection import select_members
-from clrscope.handlers.tools.support.missing_members import with_whereabouts
-from clrscope.handlers.tools.support.notes import forwarded_note, joined, no_types_note
-from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.targets import assembly_of, bare_type_of, type_of
-from clrscope.handlers.tools.support.type_shapes import name_of
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.choices import split_choices
+from clrscope.handlers.calls.member_selection import select_members
+from clrscope.handlers.calls.paging import paginate
+from clrscope.handlers.calls.targets import assembly_of, bare_type_of, type_of
+from clrscope.handlers.present import member_shapes as shapes
+from clrscope.handlers.present.notes import forwarded_note, joined, no_types_note
+from clrscope.handlers.resolve.member_text import MemberQuery
+from clrscope.handlers.resolve.members import MemberSearch
 from clrscope.handlers.types.applied_attributes import applied_attributes
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.attribute_text import attribute_text
 from clrscope.handlers.types.csharp.clauses import default_text
-from clrscope.handlers.types.csharp.declarations import long_signature, short_signature, type_keywords
+from clrscope.handlers.types.csharp.declarations import long_signature, name_of, short_signature, type_keywords
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.extension_blocks import owner_of
-from clrscope.handlers.types.member_lookup import members_named
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
 from clrscope.handlers.types.search import TABLE_BY_KIND, Hit, search_names
-from clrscope.handlers.types.surface import declared_members, inherited_members
 
 _Item = MemberSummary | ConstructorItem | PropertyItem | FieldItem | EventItem | MethodItem
 
@@ -67,20 +65,20 @@ def get_type_members(request: GetTypeMembersRequest, call: Call) -> GetTypeMembe
 
 
 def _summary_item(member: Member, definition: TypeDef) -> _Item:
-    return MemberSummary(kind=member.kind.value, **dict(shapes.member_head(member, definition)))
+    return MemberSummary(kind=member.kind.value, **shapes.member_head(member, definition).to_keys())
 
 
 def _full_item(member: Member, definition: TypeDef) -> _Item:
     if isinstance(member, PropertyDef):
-        return PropertyItem(kind="property", **dict(shapes.property_shape(member, definition)))
+        return PropertyItem(kind="property", **shapes.property_shape(member, definition).to_keys())
     if isinstance(member, FieldDef):
-        return FieldItem(kind="field", **dict(shapes.field_shape(member, definition)))
+        return FieldItem(kind="field", **shapes.field_shape(member, definition).to_keys())
     if isinstance(member, EventDef):
-        return EventItem(kind="event", **dict(shapes.event_shape(member, definition)))
+        return EventItem(kind="event", **shapes.event_shape(member, definition).to_keys())
     assert isinstance(member, MethodDef)
     if member.kind is MemberKind.CONSTRUCTOR:
-        return ConstructorItem(kind="constructor", **dict(shapes.constructor_shape(member, definition)))
-    return MethodItem(kind="method", **dict(shapes.method_shape(member, definition)))
+        return ConstructorItem(kind="constructor", **shapes.constructor_shape(member, definition).to_keys())
+    return MethodItem(kind="method", **shapes.method_shape(member, definition).to_keys())
 
 
 def search_members(request: SearchMembersRequest, call: Call) -> SearchMembersResult:
@@ -128,15 +126,9 @@ def _search_hit(hit: Hit, assembly: Assembly, call: Call) -> SearchHit:
 
 def analyze_method(request: AnalyzeMethodRequest, call: Call) -> AnalyzeMethodResult:
     definition = type_of(request, call)
-    members = [*declared_members(definition), *inherited_members(definition)]
-    methods = [member for member in members if isinstance(member, MethodDef)]
-    try:
-        named = members_named(definition, methods, request.method_name, case_sensitive=True, what="method")
-    except ToolError as error:
-        raise with_whereabouts(error, definition, request.method_name.strip()) from None
-    overloads = [
-        each for each in methods if each in named and (request.include_non_public or each.access is Access.PUBLIC)
-    ]
+    search = MemberSearch(definition, (MemberKind.METHOD, MemberKind.CONSTRUCTOR), inherited="always", what="method")
+    named = [each for each in search.find(MemberQuery.parse(request.method_name)) if isinstance(each, MethodDef)]
+    overloads = [each for each in named if request.include_non_public or each.access is Access.PUBLIC]
     if not overloads:
         message = f"{name_of(definition)} has no public method named '{request.method_name}', only a non-public one."
         raise ToolError(

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import TypeVar
 
 from clrscope.generated.models.options import GetRuntimeOptionsRequest, Options, UpdateRuntimeOptionsRequest
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import absolute, is_folder
+from clrscope.handlers.base.files import is_folder
 from clrscope.handlers.base.options import PROJECT_EVALUATION_SPELLINGS, SOURCE_FETCH_SPELLINGS, RuntimeOptions
 from clrscope.handlers.base.settings import is_inspect_only
-from clrscope.handlers.tools.support.call import Call
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.projects.paths import written_path
 
 T = TypeVar("T", bound=str)
 
@@ -73,13 +74,24 @@ def _update_counts(options: RuntimeOptions, request: UpdateRuntimeOptionsRequest
 
 
 def _update_roots(options: RuntimeOptions, request: UpdateRuntimeOptionsRequest) -> list[str]:
-    added = [absolute(text) for text in request.add_search_roots or ()]
-    removed = [absolute(text) for text in request.remove_search_roots or ()]
+    added = [written_path(Path(), text) for text in request.add_search_roots or ()]
+    removed = [written_path(Path(), text) for text in request.remove_search_roots or ()]
     roots = dict.fromkeys([*options.search_roots, *filter(is_folder, added)])
     options.search_roots = [root for root in roots if root not in removed]
     return [f"{root} is not a folder" for root in added if not is_folder(root)]
 
 
 def _described(options: RuntimeOptions, ignored: list[str]) -> Options:
-    values: dict[str, Any] = asdict(options) | {"search_roots": [str(root) for root in options.search_roots]}
-    return Options(**values, note=f"Ignored: {'; '.join(ignored)}." if ignored else None)
+    return Options(
+        search_roots=[str(root) for root in options.search_roots],
+        default_max_items=options.default_max_items,
+        cache_ttl_seconds=options.cache_ttl_seconds,
+        include_non_public_by_default=options.include_non_public_by_default,
+        max_loaded_assemblies=options.max_loaded_assemblies,
+        max_cached_responses=options.max_cached_responses,
+        max_assembly_handles=options.max_assembly_handles,
+        source_fetch=options.source_fetch,
+        source_fetch_hosts=options.source_fetch_hosts,
+        project_evaluation=options.project_evaluation,
+        note=f"Ignored: {'; '.join(ignored)}." if ignored else None,
+    )

@@ -1,10 +1,10 @@
 """Handlers of specs/tools/packages.yaml."""
 
 from clrscope.generated.models.packages import FindAssemblyByNugetPackageRequest, FindAssemblyByNugetPackageResult
+from clrscope.handlers.calls.call import Call
 from clrscope.handlers.projects.nuget_cache import package_versions, packages_folder
 from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.locating import locate_package
+from clrscope.handlers.resolve.assemblies import locate_package
 
 
 def find_assembly_by_nuget_package(

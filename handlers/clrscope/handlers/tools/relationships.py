@@ -21,43 +21,41 @@ from clrscope.generated.models.relationships import (
     ReferenceSummary,
     ReturningDetail,
 )
-from clrscope.handlers.analysis.declared_references import (
+from clrscope.handlers.analysis.search.declared_references import (
     Reference,
     declared_references,
     implementations,
     methods_returning,
     open_implementations,
 )
-from clrscope.handlers.analysis.extensions import Extension, extensions_for, receivers_of
-from clrscope.handlers.analysis.mentions import Mentions
-from clrscope.handlers.analysis.searching import Search, holder_order
-from clrscope.handlers.analysis.type_patterns import TypePattern, mentioned_names, similar_names
+from clrscope.handlers.analysis.search.extensions import Extension, extensions_for, receivers_of
+from clrscope.handlers.analysis.search.mentions import Mentions
+from clrscope.handlers.analysis.search.searching import Search, holder_order
+from clrscope.handlers.analysis.search.type_patterns import TypePattern, mentioned_names, similar_names
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.paging import paginate
+from clrscope.handlers.calls.targets import assembly_of
 from clrscope.handlers.metadata.typesigs import TypeName, without_ref
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.framework_hints import hint_frameworks
-from clrscope.handlers.tools.support.notes import first_few, forwarded_note, joined, no_types_note
-from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.searches import (
+from clrscope.handlers.present.framework_hints import hint_frameworks
+from clrscope.handlers.present.notes import first_few, forwarded_note, joined, no_bodies_note, no_types_note
+from clrscope.handlers.present.searches import (
     ScopeKeys,
     alone_note,
     hidden_note,
     holder_keys,
     holder_signature,
     linked_name,
-    no_bodies_note,
     position_keys,
     scope_keys,
     search_scope,
 )
-from clrscope.handlers.tools.support.targets import assembly_of
-from clrscope.handlers.tools.support.type_shapes import name_of
 from clrscope.handlers.types.assembly import Assembly
-from clrscope.handlers.types.csharp.declarations import short_signature, type_declaration
+from clrscope.handlers.types.csharp.declarations import name_of, short_signature, type_declaration
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.hierarchy import all_interfaces, base_chain
-from clrscope.handlers.types.lookup import TypeQuery
 from clrscope.handlers.types.members import Member, MethodDef
+from clrscope.handlers.types.name_query import TypeQuery
 
 T = TypeVar("T")
 
@@ -147,7 +145,7 @@ def find_implementations_of(request: FindImplementationsOfRequest, call: Call) -
             return summary
         interfaces = (each.type for each in all_interfaces(definition))
         return ImplementationDetail(
-            **dict(summary),
+            **summary.to_keys(),
             assembly_path=str(definition.assembly.path),
             declaration=type_declaration(definition),
             matched_interfaces=[full_name(each) for each in interfaces if lookup.pattern.matches(each)],
@@ -174,7 +172,7 @@ def find_methods_returning(request: FindMethodsReturningRequest, call: Call) -> 
         if not lookup.is_full:
             return _method_hit(call, method)
         return ReturningDetail(
-            **dict(_method_hit(call, method)),
+            **_method_hit(call, method).to_keys(),
             assembly_path=str(method.assembly.path),
             return_type=full_name(method.result.type),
             is_static=method.is_static,
@@ -195,7 +193,7 @@ def find_extension_methods_for(request: FindExtensionMethodsForRequest, call: Ca
         if not lookup.is_full:
             return _method_hit(call, extension.member)
         return ExtensionDetail(
-            **dict(_method_hit(call, extension.member)),
+            **_method_hit(call, extension.member).to_keys(),
             assembly_path=str(extension.member.assembly.path),
             extended_type=full_name(without_ref(extension.receiver.type)),
         )
@@ -215,7 +213,7 @@ def find_references_to(request: FindReferencesToRequest, call: Call) -> FindRefe
         references = declared_references(lookup.search, mentions)
         if reads_code:
             # Imported late, so that the other lookups do not pay for the opcode table.
-            from clrscope.handlers.analysis.code_references import code_references
+            from clrscope.handlers.analysis.search.code_references import code_references
 
             with lookup.search.surviving(assembly):
                 references += code_references(lookup.search, mentions)
@@ -240,7 +238,7 @@ def _reference_item(call: Call, reference: Reference, *, is_full: bool) -> Refer
     if not is_full:
         return summary
     return ReferenceDetail(
-        **dict(summary),
+        **summary.to_keys(),
         **position_keys(site.point if site else None),
         assembly_path=str(holder.assembly.path),
         signature=f"{summary.member_name} -> {target}" if target else holder_signature(holder),

@@ -13,16 +13,16 @@ from clrscope.generated.models.source import (
     GetMemberSourceResult,
     SourceOverload,
 )
+from clrscope.handlers.base import log
 from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.member_selection import find_members
+from clrscope.handlers.calls.targets import type_of
+from clrscope.handlers.calls.text_paging import text_page
 from clrscope.handlers.source.decompiler import Decompiler
 from clrscope.handlers.source.documents import NoSourceError, SourceFiles
 from clrscope.handlers.source.original import Cut, original_source
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.member_selection import members_or_accessors
-from clrscope.handlers.tools.support.targets import type_of
-from clrscope.handlers.tools.support.text_paging import text_page
-from clrscope.handlers.tools.support.type_shapes import name_of
-from clrscope.handlers.types.csharp.declarations import short_signature
+from clrscope.handlers.types.csharp.declarations import name_of, short_signature
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.extension_blocks import owner_of
@@ -63,6 +63,7 @@ def get_member_source(request: GetMemberSourceRequest, call: Call) -> GetMemberS
         try:
             cut = original_source(member, files)
         except NoSourceError as error:
+            log.fallbacks.info("Decompiling %s: %s", member.name, error)
             texts.append(_decompiled_instead(member, str(error), call))
             overloads.append(_overload(member, None))
             notes += ["Decompiled, since the original is not available.", str(error)]
@@ -70,7 +71,6 @@ def get_member_source(request: GetMemberSourceRequest, call: Call) -> GetMemberS
             texts.append(cut.text)
             overloads.append(_overload(member, cut))
             notes += [cut.note] if cut.note else []
-    call.is_cacheable = not files.had_network_failure
     is_mixed = len({overload.origin for overload in overloads}) > 1
     return GetMemberSourceResult(
         type_name=name_of(definition),
@@ -116,7 +116,7 @@ def _defined_type(request: TypeArguments, call: Call) -> TypeDef:
 
 
 def _members(definition: TypeDef, request: DecompileMemberRequest | GetMemberSourceRequest, call: Call) -> list[Member]:
-    found = members_or_accessors(definition, request.member_name, call)
+    found = find_members(definition, request.member_name, call, accessors=True)
     visible = [member for member in found if request.include_non_public or member.access is Access.PUBLIC]
     if not visible:
         message = f"{found[0].name} of {name_of(definition)} is {found[0].access.value}."

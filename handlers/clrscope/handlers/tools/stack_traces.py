@@ -24,16 +24,15 @@ from clrscope.handlers.analysis.traces.methods import (
 from clrscope.handlers.analysis.traces.parsing import Trace, parse_trace
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import is_file, is_folder
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.paging import paginate
+from clrscope.handlers.calls.targets import assembly_of, report_unreadable
+from clrscope.handlers.calls.text_paging import clipped
 from clrscope.handlers.metadata.opening import assemblies_in
+from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
 from clrscope.handlers.source.documents import SourceFiles
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.locating import locate_assembly
-from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.targets import assembly_of, open_scope, report_unreadable
-from clrscope.handlers.tools.support.text_paging import clipped
-from clrscope.handlers.tools.support.type_shapes import name_of
 from clrscope.handlers.types.assembly import Assembly
-from clrscope.handlers.types.csharp.declarations import short_signature
+from clrscope.handlers.types.csharp.declarations import name_of, short_signature
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.library import Library
 from clrscope.handlers.types.members import MethodDef
@@ -53,10 +52,9 @@ def explain_stack_trace(request: ExplainStackTraceRequest, call: Call) -> Explai
     if not trace.entries:
         raise _no_trace(trace)
     assemblies = _user_assemblies(request, call)
-    call.consulted.append((files := SourceFiles(call.services, call.monitor)).watch)
+    files = SourceFiles(call.services, call.monitor)
     excerpts = Excerpts(files, request.max_lines)
     page = paginate(call, range(len(trace.entries)), lambda index: _frame(trace, index, assemblies, excerpts))
-    call.is_cacheable = not (files.had_network_failure or excerpts.is_incomplete)
     return ExplainStackTraceResult(
         exceptions=_exceptions(trace, page.items),
         frames=page.items,

@@ -11,10 +11,10 @@ from clrscope.generated.models.tool_groups import (
 )
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.wire import to_json
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.catalogue import ToolSpec, catalogue
-from clrscope.handlers.tools.support.choices import split_choices
-from clrscope.handlers.tools.support.tool_set import CORE_GROUP, LOADERS_GROUP, ToolSet
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.catalogue import ToolSpec, catalogue
+from clrscope.handlers.calls.choices import split_choices
+from clrscope.handlers.calls.tool_set import CORE_GROUP, LOADERS_GROUP, ToolSet
 
 
 def _tools_of(*groups: str) -> list[ToolSpec]:

@@ -18,21 +18,17 @@ from clrscope.generated.models.types import (
     Hierarchy,
     HierarchyDiagram,
 )
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.paging import paginate
+from clrscope.handlers.calls.targets import assembly_of, report_unreadable, scan, type_of
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.typesigs import TypeName
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.class_diagram import class_diagram
-from clrscope.handlers.tools.support.framework_hints import hint_frameworks
-from clrscope.handlers.tools.support.mermaid import Graph
-from clrscope.handlers.tools.support.notes import type_list_note
-from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.targets import assembly_of, report_unreadable, scan, type_of
-from clrscope.handlers.tools.support.type_shapes import (
-    generic_parameter_shape,
-    name_of,
-    type_info,
-    type_summary,
-)
+from clrscope.handlers.present.class_diagram import class_diagram
+from clrscope.handlers.present.framework_hints import hint_frameworks
+from clrscope.handlers.present.mermaid import Graph
+from clrscope.handlers.present.notes import type_list_note
+from clrscope.handlers.present.type_shapes import generic_parameter_shape, type_info, type_summary
+from clrscope.handlers.types.csharp.declarations import name_of
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.hierarchy import all_interfaces, base_chain, derives_from
@@ -70,7 +66,7 @@ def get_types_from_assembly(request: GetTypesFromAssemblyRequest, call: Call) ->
 
 def _forwarded_type(name: TypeName, target: TypeDef | None) -> ForwardedType:
     unknown = TypeSummary(full_name=name.full, namespace=name.namespace or None, kind=_UNKNOWN_KIND)
-    return ForwardedType(**dict(type_summary(target) if target else unknown), forwarded_to=name.assembly or "")
+    return ForwardedType(**(type_summary(target) if target else unknown).to_keys(), forwarded_to=name.assembly or "")
 
 
 def get_type_info(request: GetTypeInfoRequest, call: Call) -> TypeInfo:

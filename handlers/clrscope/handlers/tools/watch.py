@@ -5,13 +5,13 @@ import asyncio
 from clrscope.generated.models.shared import EndedSession, StopReport, WatchState
 from clrscope.generated.models.watch import LaunchWatchRequest, StopWatchRequest
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import absolute
 from clrscope.handlers.base.monitor import Monitor
-from clrscope.handlers.debug.sessions import Sessions
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.debug.session.registry import Sessions
 from clrscope.handlers.debug.watch.command import prepare_watch
 from clrscope.handlers.debug.watch.watcher import Watcher
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.stop_reports import breakpoint_specs, end_session, session_of, stop_report
+from clrscope.handlers.present.stop_reports import breakpoint_specs, end_session, session_of, stop_report
+from clrscope.handlers.resolve.programs import locate_program
 
 _MODE = "launch_watch"
 _BUILD_SECONDS = 35
@@ -19,12 +19,15 @@ _BUILD_SECONDS = 35
 
 
 async def launch_watch(request: LaunchWatchRequest, call: Call) -> StopReport:
-    path, args = absolute(request.project_path), request.args or []
+    path, args = await asyncio.to_thread(locate_program, request.project_path, call), request.args or []
     command = await asyncio.to_thread(prepare_watch, path, request.launch_profile, args, call.services, call.monitor)
 
     async def restarter(_rebuild: bool, _monitor: Monitor) -> None:
         await asyncio.shield(watcher.start())
         await watcher.until_built(_BUILD_SECONDS)
+
+    def complete_report(report: StopReport) -> None:
+        report.watch = _state(watcher)
 
     project, breakpoints = command.project, breakpoint_specs(request.breakpoints)
     sessions = call.services.get(Sessions)
@@ -33,7 +36,7 @@ async def launch_watch(request: LaunchWatchRequest, call: Call) -> StopReport:
         session.on_close.append(watcher.close)
         session.restarter = restarter
         session.catch_up = watcher.catch_up
-        session.report_extras = lambda: {"watch": _state(watcher)}
+        session.complete_report = complete_report
         await asyncio.shield(watcher.start())
     if request.timeout_ms is None:
         await watcher.until_built(_BUILD_SECONDS)

@@ -10,12 +10,11 @@ from clrscope.generated.models.xml_docs import (
     OverloadDocs,
 )
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.tools.support.call import Call
-from clrscope.handlers.tools.support.member_selection import find_members
-from clrscope.handlers.tools.support.paging import paginate
-from clrscope.handlers.tools.support.targets import type_of
-from clrscope.handlers.tools.support.type_shapes import name_of
-from clrscope.handlers.types.csharp.declarations import short_signature
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.member_selection import find_members
+from clrscope.handlers.calls.paging import paginate
+from clrscope.handlers.calls.targets import type_of
+from clrscope.handlers.types.csharp.declarations import name_of, short_signature
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.docs.comments import Documented, comment_of
 from clrscope.handlers.types.docs.files import doc_files

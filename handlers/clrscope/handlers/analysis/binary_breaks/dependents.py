@@ -7,9 +7,9 @@ from clrscope.handlers.analysis.binary_breaks.constraints import broken_constrai
 from clrscope.handlers.analysis.binary_breaks.handled_types import HandledTypes, types_at
 from clrscope.handlers.analysis.binary_breaks.type_loading import TypeLoader
 from clrscope.handlers.analysis.binary_breaks.uses import Use, token_uses, type_uses, uses_through_signatures
-from clrscope.handlers.analysis.inheritance import implementations_of, subtypes_of
-from clrscope.handlers.analysis.searching import Search, type_holding
-from clrscope.handlers.analysis.sites import sites_in
+from clrscope.handlers.analysis.il.sites import sites_in
+from clrscope.handlers.analysis.search.inheritance import implementations_of, subtypes_of
+from clrscope.handlers.analysis.search.searching import Search, type_holding
 from clrscope.handlers.metadata.typesigs import GenericParameter, NamedType, TypeName, TypeSig, walk
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef, TypeKind

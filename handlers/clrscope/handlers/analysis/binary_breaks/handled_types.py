@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from clrscope.handlers.analysis.binary_breaks.uses import Use, signature_types
-from clrscope.handlers.analysis.searching import Search
-from clrscope.handlers.analysis.sites import Site, sites_in
-from clrscope.handlers.analysis.user_code import is_moved_code, parts_of
+from clrscope.handlers.analysis.il.sites import Site, sites_in
+from clrscope.handlers.analysis.il.user_code import is_moved_code, parts_of
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.bodies import Instruction, read_body
 from clrscope.handlers.metadata.schema import TableId, table_of, token_of

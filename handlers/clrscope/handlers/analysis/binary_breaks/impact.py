@@ -13,7 +13,7 @@ from clrscope.handlers.analysis.binary_breaks.linker import Linker
 from clrscope.handlers.analysis.binary_breaks.problems import Problem
 from clrscope.handlers.analysis.binary_breaks.type_loading import TypeLoader
 from clrscope.handlers.analysis.binary_breaks.uses import Use
-from clrscope.handlers.analysis.searching import Search, type_holding
+from clrscope.handlers.analysis.search.searching import Search, type_holding
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.types.assembly import Assembly

@@ -6,7 +6,7 @@ from clrscope.handlers.analysis.binary_breaks.access import can_see_type, can_us
 from clrscope.handlers.analysis.binary_breaks.constraints import broken_constraint
 from clrscope.handlers.analysis.binary_breaks.problems import FILE_NOT_FOUND, TYPE_LOAD, Problem, member_name
 from clrscope.handlers.analysis.binary_breaks.uses import signature_types
-from clrscope.handlers.analysis.sites import FIELD_ACCESS, Site
+from clrscope.handlers.analysis.il.sites import FIELD_ACCESS, Site
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.cross_references import without_instantiation

@@ -6,8 +6,8 @@ from clrscope.handlers.analysis.binary_breaks.certainty import CERTAINTIES, Judg
 from clrscope.handlers.analysis.binary_breaks.hosting import HostedScope
 from clrscope.handlers.analysis.binary_breaks.problems import Problem
 from clrscope.handlers.analysis.binary_breaks.sweep import Need, sweep
-from clrscope.handlers.analysis.searching import Search
-from clrscope.handlers.analysis.sites import unreadable_bodies
+from clrscope.handlers.analysis.il.sites import unreadable_bodies
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.types.scope import Scope
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from clrscope.handlers.analysis.api_diff.matching import methods_of
 from clrscope.handlers.analysis.binary_breaks.uses import Use
-from clrscope.handlers.analysis.sites import sites_of_members
+from clrscope.handlers.analysis.il.sites import sites_of_members
 from clrscope.handlers.metadata.flags import MethodFlags
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.members import MemberKind, MethodDef, PropertyDef

@@ -6,8 +6,8 @@ from clrscope.handlers.analysis.binary_breaks.linker import Linker
 from clrscope.handlers.analysis.binary_breaks.problems import Problem
 from clrscope.handlers.analysis.binary_breaks.type_loading import TypeLoader
 from clrscope.handlers.analysis.binary_breaks.uses import Use, token_uses, type_uses
-from clrscope.handlers.analysis.searching import Search
-from clrscope.handlers.analysis.sites import sites_of_tokens
+from clrscope.handlers.analysis.il.sites import sites_of_tokens
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import with_instantiations

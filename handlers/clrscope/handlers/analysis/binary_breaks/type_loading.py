@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from clrscope.handlers.analysis.binary_breaks.access import can_see_type
 from clrscope.handlers.analysis.binary_breaks.problems import TYPE_LOAD, Problem, member_name
-from clrscope.handlers.analysis.inheritance import implementations_in
+from clrscope.handlers.analysis.search.inheritance import implementations_in
 from clrscope.handlers.metadata.flags import MethodFlags
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of
 from clrscope.handlers.metadata.typesigs import NamedType, substitute

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from clrscope.handlers.analysis.api_diff.matching import methods_of
-from clrscope.handlers.analysis.code_references import code_references
-from clrscope.handlers.analysis.declared_references import declared_references, holder_of
-from clrscope.handlers.analysis.mentions import Mentions
-from clrscope.handlers.analysis.searching import Holder, Search
-from clrscope.handlers.analysis.sites import FIELD_ACCESS, Site, sites_of_tokens
-from clrscope.handlers.analysis.type_patterns import TypePattern
-from clrscope.handlers.analysis.user_code import parts_of
+from clrscope.handlers.analysis.il.sites import FIELD_ACCESS, Site, sites_of_tokens
+from clrscope.handlers.analysis.il.user_code import parts_of
+from clrscope.handlers.analysis.search.code_references import code_references
+from clrscope.handlers.analysis.search.declared_references import declared_references, holder_of
+from clrscope.handlers.analysis.search.mentions import Mentions
+from clrscope.handlers.analysis.search.searching import Holder, Search
+from clrscope.handlers.analysis.search.type_patterns import TypePattern
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import with_instantiations
 from clrscope.handlers.metadata.pdb import SequencePoint

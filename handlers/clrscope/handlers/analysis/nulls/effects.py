@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from clrscope.handlers.analysis.inheritance import implementations_of
+from clrscope.handlers.analysis.il.sites import FIELD_ACCESS, sites_in
 from clrscope.handlers.analysis.nulls.expressions import ELEMENTS
-from clrscope.handlers.analysis.sites import FIELD_ACCESS, sites_in
+from clrscope.handlers.analysis.search.inheritance import implementations_of
 from clrscope.handlers.analysis.values.flow import CALLS
 from clrscope.handlers.analysis.values.library_calls import parent_name
 from clrscope.handlers.analysis.values.tracer import is_framework

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from clrscope.handlers.analysis.made_names import is_moved_type, is_scaffolding
 from clrscope.handlers.analysis.values.flow import CALLS, MethodFlow
 from clrscope.handlers.analysis.values.library_calls import parent_name
 from clrscope.handlers.analysis.values.tracer import is_framework
@@ -15,6 +14,7 @@ from clrscope.handlers.metadata.schema import row_of
 from clrscope.handlers.metadata.typesigs import ByRefType, GenericParameter, NamedType
 from clrscope.handlers.types.annotations import OBLIVIOUS
 from clrscope.handlers.types.csharp.type_text import type_text
+from clrscope.handlers.types.made_names import is_moved_type, is_scaffolding
 from clrscope.handlers.types.members import FieldDef, MethodDef
 from clrscope.handlers.types.references import MemberReference
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from typing import TypeVar
 
-from clrscope.handlers.analysis.searching import Search
-from clrscope.handlers.analysis.sites import Site, sites_of_tokens, unreadable_bodies, unreadable_body
+from clrscope.handlers.analysis.il.sites import Site, sites_of_tokens, unreadable_bodies, unreadable_body
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.values.flow import CALLS
 from clrscope.handlers.analysis.values.known_values import Step
 from clrscope.handlers.analysis.values.library_calls import parent_name

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from clrscope.handlers.analysis.patterns.routes import Endpoint, Route
-from clrscope.handlers.analysis.searching import Search
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.metadata.attributes import Argument
 from clrscope.handlers.metadata.flags import MethodFlags
 from clrscope.handlers.types.applied_attributes import AppliedAttribute, applied_attributes, attribute_types

@@ -1,15 +1,15 @@
 """Every ASP.NET Core endpoint of a scope."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from clrscope.handlers.analysis.patterns.controllers import controller_endpoints
 from clrscope.handlers.analysis.patterns.minimal_apis import MinimalApis
 from clrscope.handlers.analysis.patterns.routes import ROOT, Endpoint, Route
-from clrscope.handlers.analysis.searching import Search
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.values.tracer import Tracer, is_framework
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.metadata.cross_references import member_references_named
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.scope import Scope
@@ -69,6 +69,6 @@ class EndpointFinder:
         """MapControllers can be called on a group."""
         found: list[Route] = []
         for path in self._scope.paths:
-            with suppress(ToolError):  # The scan names it.
+            with falling_back(ToolError):  # The scan names it.
                 found += self._minimal_apis.controller_prefixes(self._scope.open(path))
         return found or [ROOT]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clrscope.handlers.analysis.inheritance import subtypes_of
-from clrscope.handlers.analysis.searching import Search
+from clrscope.handlers.analysis.search.inheritance import subtypes_of
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.metadata.typesigs import NamedType, TypeName, TypeSig
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TypeGuard
 
+from clrscope.handlers.analysis.il.sites import Site
 from clrscope.handlers.analysis.patterns.calls import method_tokens, read_calls
 from clrscope.handlers.analysis.patterns.routes import ROOT, Endpoint, Route
-from clrscope.handlers.analysis.searching import Search
-from clrscope.handlers.analysis.sites import Site
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.values.flow import CALLS
 from clrscope.handlers.analysis.values.known_values import Function, Literal, Step, Unknown, Value
 from clrscope.handlers.analysis.values.library_calls import elements, parent_name

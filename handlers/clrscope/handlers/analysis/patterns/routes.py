@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from clrscope.handlers.analysis.sites import Site
+from clrscope.handlers.analysis.il.sites import Site
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import MethodDef
 

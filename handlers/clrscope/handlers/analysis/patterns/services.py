@@ -5,9 +5,9 @@ from functools import partial
 from typing import Literal as OneOf
 from typing import NamedTuple
 
+from clrscope.handlers.analysis.il.sites import Site
 from clrscope.handlers.analysis.patterns.calls import method_tokens, read_calls
-from clrscope.handlers.analysis.searching import Search
-from clrscope.handlers.analysis.sites import Site
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.values.known_values import Function, Literal, Step, TypeOf, Value
 from clrscope.handlers.analysis.values.library_calls import parent_name
 from clrscope.handlers.analysis.values.tracer import Tracer, is_framework

@@ -4,6 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import rests_on_unknown
 from clrscope.handlers.metadata.pdb import SequencePoint
 from clrscope.handlers.source.decompiler import Decompiler
 from clrscope.handlers.source.documents import NoSourceError, Origin, SourceFiles
@@ -28,8 +29,6 @@ class Excerpts:
         self._files = files
         self._max_lines = max_lines
         self._no_decompiler: str | None = None
-        self.is_incomplete = False
-        """Whether the same call might get more next time."""
 
     def of(self, member: Member, point: SequencePoint | None, clue: str) -> tuple[Excerpt | None, str | None]:
         """Centred on `point`, or in decompiled text on `clue`. Also gives the reason if it is not the original."""
@@ -66,7 +65,7 @@ class Excerpts:
         try:
             text = self._files.services.get(Decompiler).decompile(member, self._files.monitor)
         except ToolError as error:
-            self.is_incomplete = True
+            rests_on_unknown()  # The same call might get more next time.
             if error.code == ErrorCode.DECOMPILER_UNAVAILABLE:
                 self._no_decompiler = f"{error.message} See `clrscope doctor`."
             return None, f"{reason} {self._no_decompiler or error.message}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clrscope.handlers.types.member_lookup import split_types
+from clrscope.handlers.resolve.member_text import split_types
 
 # The translations of "at" that are ASCII. Any short word in another script is taken to be one too.
 _AT_WORDS = {"at", "bei", "en", "em", "in", "a", "w", "v", "bij", "vid", "ved", "konum:", "kohteessa", "hely:"}

@@ -1,12 +1,12 @@
 """Finds the method that a frame names, and the member that the user wrote it as."""
 
-import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
-from clrscope.handlers.analysis.sites import sites_in
+from clrscope.handlers.analysis.il.sites import sites_in
+from clrscope.handlers.analysis.il.user_code import describe_part, state_machine_of, user_method
 from clrscope.handlers.analysis.traces.frames import Frame
-from clrscope.handlers.analysis.user_code import describe_part, state_machine_of, user_method
 from clrscope.handlers.base.limits import MAX_NESTING
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.pdb import SequencePoint
 from clrscope.handlers.metadata.schema import table_of
@@ -30,7 +30,7 @@ def methods_for(frame: Frame, assemblies: Sequence[Assembly]) -> list[MethodDef]
     for assembly in assemblies:
         if ending not in assembly.module.heaps.strings:
             continue
-        with contextlib.suppress(MalformedError):
+        with falling_back(MalformedError):
             rows = assembly.module.type_rows_by_dotted_name
             for dot in dots:
                 if row := rows.get(frame.name[:dot]):
@@ -82,7 +82,7 @@ def _running_method(method: MethodDef) -> MethodDef:
 def point_of(frame: Frame, method: MethodDef) -> SequencePoint | None:
     """The statement at the frame's line or IL offset, if the method has one there."""
     pdb = method.assembly.symbols.pdb
-    with contextlib.suppress(MalformedError):
+    with falling_back(MalformedError):
         row = _running_method(method).row
         if pdb and frame.line:
             name = file_name(frame.file or "").lower()
@@ -97,7 +97,7 @@ def calls_to(callee: Frame, method: MethodDef) -> list[SequencePoint]:
     """The statements of the method that call one of the callee's name: where a frame with no line may have been."""
     running = _running_method(method)
     points: dict[int, SequencePoint] = {}
-    with contextlib.suppress(MalformedError):
+    with falling_back(MalformedError):
         for site in sites_in(running, []):
             if site.method_row != running.row or table_of(site.token) not in MEMBER_TABLES:
                 continue

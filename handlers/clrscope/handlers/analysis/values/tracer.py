@@ -1,16 +1,15 @@
 """Follows a value back to where it was made. Paths that disagree give Unknown, never one of their values."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import TypeVar
 
-from clrscope.handlers.analysis.inheritance import declarations_of, implementations_in
-from clrscope.handlers.analysis.made_names import is_scaffolding
-from clrscope.handlers.analysis.sites import Site, sites_of_members
+from clrscope.handlers.analysis.il.sites import Site, sites_of_members
+from clrscope.handlers.analysis.search.inheritance import declarations_of, implementations_in
 from clrscope.handlers.analysis.values.flow import CALLS, MethodFlow
 from clrscope.handlers.analysis.values.known_values import Frame, Function, Literal, Step, TypeOf, Unknown, Value
 from clrscope.handlers.analysis.values.library_calls import library_field, library_result
 from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.bodies import Instruction
@@ -18,6 +17,7 @@ from clrscope.handlers.metadata.schema import TableId, row_of, table_of
 from clrscope.handlers.metadata.typesigs import GenericParameter, TypeSig, walk
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.entity import Access
+from clrscope.handlers.types.made_names import is_scaffolding
 from clrscope.handlers.types.members import FieldDef, MethodDef
 from clrscope.handlers.types.scope import Scope
 
@@ -127,7 +127,7 @@ class Tracer:
         found = sorted((each for each in homes if not is_framework(each)), key=lambda each: each.path)
         names = {each.name for each in homes}
         for path in self._scope.paths:
-            with suppress(ToolError):  # The scan names it.
+            with falling_back(ToolError):  # The scan names it.
                 assembly = self._scope.open(path)
                 if not is_framework(assembly) and any(each.name in names for each in assembly.module.references):
                     found.append(assembly)

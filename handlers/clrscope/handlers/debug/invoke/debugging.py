@@ -4,12 +4,12 @@ from pathlib import Path
 
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
-from clrscope.handlers.debug.code import is_optimised
+from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
 from clrscope.handlers.debug.invoke.host_command import host_command
 from clrscope.handlers.debug.invoke.plan import Plan
-from clrscope.handlers.debug.scratch import Scratch
-from clrscope.handlers.debug.starts import Launch
-from clrscope.handlers.debug.targets import BreakpointSpec
+from clrscope.handlers.debug.program.code import is_optimised
+from clrscope.handlers.debug.start.kinds import Launch
+from clrscope.handlers.debug.start.scratch import Scratch
 from clrscope.handlers.metadata.typesigs import without_ref
 from clrscope.handlers.toolchain.processes import Programs
 from clrscope.handlers.types.csharp.type_text import type_text

@@ -1,12 +1,12 @@
 """The command that runs the host as the target's own program would run: same runtime, same dependencies."""
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import Watch, is_file, is_folder
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.debug.invoke.plan import Plan
 from clrscope.handlers.projects.assets import Assets, find_assets_file
@@ -62,7 +62,7 @@ def _dependency_options(assembly: Path) -> list[str]:
     if not is_file(runtime_config_path(assembly)):
         # A class library's packages are not copied beside it.
         folders = [packages_folder()]
-        with suppress(ToolError):
+        with falling_back(ToolError):
             if assets := find_assets_file(assembly, Watch()):
                 folders = Assets(assets).package_folders
         for folder in filter(is_folder, folders):

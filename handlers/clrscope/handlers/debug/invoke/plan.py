@@ -2,19 +2,22 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+from clrscope.handlers.analysis.api_diff.matching import methods_of
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.metadata.typesigs import ArrayType, ByRefType, GenericParameter, NamedType, TypeSig, without_ref
+from clrscope.handlers.resolve.member_text import MemberQuery, split_types
+from clrscope.handlers.resolve.members import MemberSearch
+from clrscope.handlers.resolve.overloads import select_overloads
+from clrscope.handlers.resolve.types import find_type
 from clrscope.handlers.types import known
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
-from clrscope.handlers.types.lookup import find_type
-from clrscope.handlers.types.member_lookup import members_named, select_overloads, split_types
-from clrscope.handlers.types.members import Member, MethodDef, PropertyDef
+from clrscope.handlers.types.members import MemberKind, MethodDef
 from clrscope.handlers.types.parameters import Parameter
 from clrscope.handlers.types.surface import declared_members, inherited_members
 
@@ -24,7 +27,8 @@ _SUPPLIED_TYPES = (
 )
 _NOT_COUNTED = "Loggers, cancellation tokens and out parameters are supplied, and do not count."
 _NAME_BY_KEYWORD = {keyword: name for name, keyword in KEYWORDS.items()}
-_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<([^<>]*)>")
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<(.*?)>(?=[.+]|\s*$)")
+_CALLABLE = (MemberKind.METHOD, MemberKind.PROPERTY)
 
 
 @dataclass(frozen=True)
@@ -59,12 +63,13 @@ class CannotCallError(Exception):
 
 
 def plan_call(assembly: Assembly, definition: TypeDef, wanted: Wanted) -> Plan:
-    overloads = _overloads(definition, wanted)
+    query = MemberQuery.parse(wanted.method, wanted.parameter_types)
+    overloads = _overloads(definition, query)
     type_arguments = _type_arguments(assembly, wanted.type) if definition.type_parameters else []
     if len(type_arguments) != len(definition.type_parameters):
         reason = f"Name the arguments of {full_name(definition.signature)} in type, as in Box<int>."
         raise CannotCallError("Type arguments are needed", reason)
-    method_arguments = _type_arguments(assembly, wanted.method)
+    method_arguments = _reflection_names(assembly, query.type_arguments)
     methods = _taking(overloads, wanted, len(method_arguments))
     try:
         constructors = _constructors(definition, wanted) if not all(each.is_static for each in methods) else []
@@ -85,30 +90,23 @@ def plan_call(assembly: Assembly, definition: TypeDef, wanted: Wanted) -> Plan:
     return Plan(assembly, definition, methods, constructors, request)
 
 
-def _overloads(definition: TypeDef, wanted: Wanted) -> list[MethodDef]:
+def _overloads(definition: TypeDef, query: MemberQuery) -> list[MethodDef]:
     """A property stands for its accessors."""
-    members = [*declared_members(definition), *inherited_members(definition)]
-    accessors = [accessor for each in members if isinstance(each, PropertyDef) for accessor in _methods_of(each)]
-    named = [each for each in (*members, *accessors) if _methods_of(each) and each.name not in (".ctor", ".cctor")]
+    search = MemberSearch(definition, _CALLABLE, inherited="always", accessors=True, what="method")
     try:
-        found = members_named(definition, named, wanted.method, what="method")
+        found = search.find(replace(query, parameter_types=None, has_empty_brackets=False))
     except ToolError as error:
-        close = nearest(wanted.method, (each.name for each in named))
+        members = [*declared_members(definition), *inherited_members(definition)]
+        close = nearest(query.name, (each.name for each in members if each.kind in _CALLABLE))
         own = (each for each in members if each.declaring_type is definition or each.name in close)
-        listed = [each for each in own if isinstance(each, MethodDef) and each in named]
+        listed = [each for each in own if isinstance(each, MethodDef) and each.kind in _CALLABLE]
         listed.sort(key=lambda each: (close.index(each.name) if each.name in close else len(close), each.access.rank))
         raise CannotCallError("Method not found", error.message, listed, constructors_of(definition)) from None
-    overloads = [method for each in found for method in _methods_of(each)]
+    overloads = [method for each in found for method in methods_of(each)]
     try:
-        return [each for each in select_overloads(overloads, wanted.parameter_types) if isinstance(each, MethodDef)]
+        return [each for each in select_overloads(overloads, query.parameter_types) if isinstance(each, MethodDef)]
     except ToolError as error:
         raise CannotCallError("No matching overload", error.message, overloads) from None
-
-
-def _methods_of(member: Member) -> list[MethodDef]:
-    if isinstance(member, PropertyDef):
-        return list(member.accessors.values())
-    return [member] if isinstance(member, MethodDef) else []
 
 
 def _taking(overloads: list[MethodDef], wanted: Wanted, type_argument_count: int) -> list[MethodDef]:
@@ -178,9 +176,13 @@ def _can_be_reflected(method: MethodDef) -> bool:
 
 def _type_arguments(assembly: Assembly, text: str) -> list[str]:
     """Those written in `Box<int, Order>`, as reflection names them."""
-    if text.count("<") > len(lists := _TYPE_ARGUMENTS.findall(text)) and lists:
+    return _reflection_names(assembly, [name for each in _TYPE_ARGUMENTS.findall(text) for name in split_types(each)])
+
+
+def _reflection_names(assembly: Assembly, names: Sequence[str]) -> list[str]:
+    if any("<" in name for name in names):
         raise CannotCallError("Type arguments do not fit", "A type argument cannot itself be generic.")
-    return [_reflection_name(assembly, name) for each in lists for name in split_types(each)]
+    return [_reflection_name(assembly, name) for name in names]
 
 
 def _reflection_name(assembly: Assembly, name: str) -> str:

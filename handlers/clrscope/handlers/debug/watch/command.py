@@ -9,10 +9,11 @@ from pathlib import Path
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
-from clrscope.handlers.debug.building import build_errors, newest_framework, require_dotnet
-from clrscope.handlers.debug.launching import existing_program
-from clrscope.handlers.debug.profiles import read_profile
-from clrscope.handlers.debug.scratch import Scratch
+from clrscope.handlers.debug.start.building import build_errors, require_dotnet
+from clrscope.handlers.debug.start.profiles import read_profile
+from clrscope.handlers.debug.start.scratch import Scratch
+from clrscope.handlers.projects.monikers import newest_framework
+from clrscope.handlers.resolve.projects import is_project
 from clrscope.handlers.toolchain.csharp import Compilation, compiled, require_sdk
 from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
 from clrscope.handlers.toolchain.processes import Programs, dotnet_variables
@@ -33,10 +34,9 @@ class WatchCommand:
 
 
 def prepare_watch(
-    path: Path, profile: str | None, args: Sequence[str], services: Services, monitor: Monitor
+    project: Path, profile: str | None, args: Sequence[str], services: Services, monitor: Monitor
 ) -> WatchCommand:
-    project = existing_program(path)
-    if not project.suffix.lower().endswith("proj"):
+    if not is_project(project):
         advice = "Pass a project file or its folder, or use launch for a built program."
         raise ToolError(ErrorCode.INVALID_PROGRAM, f"{project} is not a project.", suggestion=advice)
     if any("\0" in each for each in args):

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from clrscope.handlers.base.files import stamp_of
-from clrscope.handlers.debug.places import Program
+from clrscope.handlers.debug.program.places import Program
 
 _SUFFIXES = (".cs", ".fs", ".vb", ".razor", ".cshtml", ".resx", ".csproj", ".fsproj", ".vbproj")
 _SKIPPED = ("bin", "obj", "node_modules")

@@ -2,19 +2,16 @@
 
 import asyncio
 import contextlib
-import os
 import re
-import signal
 import subprocess
-import sys
 from collections.abc import Callable
 from typing import Literal, NamedTuple, Self
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.debug.building import build_errors
-from clrscope.handlers.debug.output import OutputBuffer
+from clrscope.handlers.debug.program.output import OutputBuffer
+from clrscope.handlers.debug.start.building import build_errors
 from clrscope.handlers.debug.watch.command import WatchCommand
-from clrscope.handlers.toolchain.processes import end_tree
+from clrscope.handlers.toolchain.children import Child, end_group, end_tree, log_exit
 
 _MAX_LINE_BYTES = 2**16
 _EXIT_SECONDS = 5
@@ -43,16 +40,11 @@ class WatchProcess(asyncio.SubprocessProtocol):
     @classmethod
     async def start(cls, command: WatchCommand, output: OutputBuffer, on_event: Callable[[Event], None]) -> Self:
         process = cls(command, output, on_event)
+        child = Child(
+            command.arguments, command.project.parent, command.env, stderr=subprocess.STDOUT, has_own_group=True
+        )
         try:
-            process._transport, _ = await asyncio.get_running_loop().subprocess_exec(
-                lambda: process,
-                *command.arguments,
-                cwd=command.project.parent,
-                env=command.env,
-                stdin=subprocess.DEVNULL,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
+            process._transport, _ = await child.start_on_loop(lambda: process)
         except OSError as error:
             raise ToolError(ErrorCode.DEBUGGER_FAILED, f"dotnet watch could not be started: {error}") from error
         return process
@@ -87,9 +79,8 @@ class WatchProcess(asyncio.SubprocessProtocol):
         """With the builds and apps below it. SIGTERM would leave the app running."""
         if not self._exited.is_set():
             await asyncio.to_thread(end_tree, self.pid)
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):  # The group still holds those whose parent has gone.
-                os.killpg(self.pid, signal.SIGKILL)
+        end_group(self.pid)
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self._exited.wait(), _EXIT_SECONDS)
+        log_exit(self.pid, self._transport.get_returncode())
         self._transport.close()

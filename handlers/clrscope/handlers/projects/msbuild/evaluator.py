@@ -2,16 +2,19 @@
 
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
+from clrscope.handlers.base import log
 from clrscope.handlers.base.errors import ToolError
-from clrscope.handlers.base.files import Watch
+from clrscope.handlers.base.files import Watch, rests_on_unknown
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.projects.monikers import parse_moniker
@@ -67,25 +70,22 @@ class Evaluator:
     def __init__(self, services: Services) -> None:
         self._options = services.options
         self._programs = services.get(Programs)
-        self._remembered: OrderedDict[tuple[object, ...], _Remembered] = OrderedDict()
+        self._remembered: LRUCache[tuple[object, ...], _Remembered] = LRUCache(_MAX_REMEMBERED)
         self._lock = threading.Lock()
 
     def evaluate(
         self,
         project: Path,
         monitor: Monitor,
-        watches: list[Watch],
         *,
         configuration: str | None = None,
         every_configuration: bool = False,
         fresh: bool = False,
     ) -> EvaluatedProject:
-        """With no configuration named: the project's default one, or all. Adds the files it read to `watches`."""
+        """With no configuration named: the project's default one, or all."""
 
         def with_msbuild(settings: Settings) -> Snapshot:
-            remembered = self._run(project, settings, monitor, fresh)
-            watches.append(remembered.watch)
-            return remembered.snapshot
+            return self._run(project, settings, monitor, fresh)
 
         reason = DISABLED
         if self._options.project_evaluation != "off":
@@ -93,33 +93,39 @@ class Evaluator:
                 return EvaluatedProject(project, _builds(with_msbuild, configuration, every_configuration))
             except MSBuildUnavailableError as error:
                 reason = str(error)
-        watches.append(watch := Watch())
+                log.fallbacks.info("Reading %s as XML: %s", project, reason)
+                rests_on_unknown()  # The SDK may be installed, or MSBuild less busy, by the next call.
+        watch = Watch()
         builds = _builds(lambda each: read_project_xml(project, each, watch), configuration, every_configuration)
         skipped = dict.fromkeys(each for build in builds for each in build.snapshot.skipped)
         return EvaluatedProject(project, builds, reason, list(skipped))
 
-    def _run(self, project: Path, settings: Settings, monitor: Monitor, fresh: bool) -> _Remembered:
+    def _run(self, project: Path, settings: Settings, monitor: Monitor, fresh: bool) -> Snapshot:
         key = (project, *sorted(settings.items()))
-        known = None if fresh else self._remembered.get(key)
-        if known and time.monotonic() - known.made_at < self._options.cache_ttl_seconds and known.watch.is_current():
-            return known
-        watch = _files_behind(project, settings)
-        made = _Remembered(run_msbuild(project, settings, self._programs, monitor), watch, time.monotonic())
         with self._lock:
-            self._remembered[key] = made
-            if len(self._remembered) > _MAX_REMEMBERED:
-                self._remembered.popitem(last=False)
-        return made
+            known = None if fresh else self._remembered.get(key)
+        if known and time.monotonic() - known.made_at < self._options.cache_ttl_seconds and known.watch.is_current():
+            return known.snapshot
+        watch = _files_behind(project, settings)
+        snapshot = run_msbuild(project, settings, self._programs, monitor)
+        if watch is None:
+            rests_on_unknown()
+        else:
+            with self._lock:
+                self._remembered[key] = _Remembered(snapshot, watch, time.monotonic())
+        return snapshot
 
 
-def _files_behind(project: Path, settings: Settings) -> Watch:
-    """MSBuild does not say what it imported, so the XML reader finds out."""
+def _files_behind(project: Path, settings: Settings) -> Watch | None:
+    """MSBuild does not say what it imported, so the XML reader finds out. None if it could not follow everything."""
     watch = Watch()
-    with suppress(ToolError):
-        watch.add(Path(read_project_xml(project, settings, watch).get("ProjectAssetsFile")))
     for folder in project.parents:
         watch.add(folder / "global.json")
-    return watch
+    with falling_back(ToolError):
+        snapshot = read_project_xml(project, settings, watch)
+        watch.add(Path(snapshot.get("ProjectAssetsFile")))
+        return watch if snapshot.knows_its_files else None
+    return None
 
 
 def _builds(evaluate: Callable[[Settings], Snapshot], configuration: str | None, every: bool) -> list[Build]:
@@ -143,7 +149,8 @@ def _builds(evaluate: Callable[[Settings], Snapshot], configuration: str | None,
 
 def _evaluate_all(evaluate: Callable[[Settings], Snapshot], variants: Sequence[Settings]) -> list[Snapshot]:
     with ThreadPoolExecutor(_PARALLEL_RUNS) as pool:
-        return list(pool.map(evaluate, variants))
+        # In the caller's context, which is recording the files.
+        return [run.result() for run in [pool.submit(copy_context().run, evaluate, each) for each in variants]]
 
 
 def _frameworks_to_choose(snapshot: Snapshot) -> list[str]:

@@ -42,6 +42,8 @@ class Snapshot:
     items: dict[str, list[Item]]
     skipped: list[str] = field(default_factory=list)
     """What the XML reader met and could not evaluate."""
+    knows_its_files: bool = True
+    """False if MSBuild may read a file that the XML reader did not."""
 
     def get(self, name: str) -> str:
         return self.properties.get(name.lower(), "").strip()

@@ -2,6 +2,7 @@
 
 import fnmatch
 import os
+import re
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -47,6 +48,9 @@ class _Reader:
         self._item_groups: list[tuple[Path, Element]] = []
         self._items: dict[str, list[Item]] = {}
         self._skipped: dict[str, None] = {}
+        self._has_unknown_path = False
+        self._uncertain: set[str] = set()
+        """Properties that rest on one which only the SDK may define."""
 
     def read(self) -> Snapshot:
         root = read_xml(self._watch.add(self._project), "Project")
@@ -69,7 +73,7 @@ class _Reader:
             self._items.setdefault("packagereference", []).append(Item(item.identity, {}))
             self._items.setdefault("packageversion", []).append(item)
         properties = {name: unquote(value) for name, value in self._properties.items()}
-        return Snapshot(properties, self._items, list(self._skipped))
+        return Snapshot(properties, self._items, list(self._skipped), not (self._skipped or self._has_unknown_path))
 
     def _enter(self, file: Path) -> None:
         self._file = file
@@ -116,13 +120,21 @@ class _Reader:
                 self._read_properties(element)
             elif element.kind == "importgroup" and self._applies(element):
                 self._read_children(element)
-            elif element.kind == "import" and not element.get("Sdk") and self._applies(element):
-                self._read_import(element)
+            elif element.kind == "import" and not element.get("Sdk"):
+                self._has_unknown_path |= self._is_uncertain(element.get("Project") + element.get("Condition"))
+                if self._applies(element):
+                    self._read_import(element)
         self._depth -= 1
+
+    def _is_uncertain(self, text: str) -> bool:
+        names = re.findall(r"\$\((\w+)", text.lower())
+        return any(name not in self._properties or name in self._uncertain for name in names)
 
     def _read_properties(self, group: Element) -> None:
         for element in filter(self._applies, group.children):
             if element.kind not in self._fixed:
+                if self._is_uncertain(element.text):
+                    self._uncertain.add(element.kind)
                 self._properties[element.kind] = self._expand(element, element.text)
 
     def _read_import(self, element: Element) -> None:

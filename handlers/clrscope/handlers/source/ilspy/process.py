@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from clrscope.handlers.base.monitor import Monitor
-from clrscope.handlers.toolchain.processes import end_tree
+from clrscope.handlers.toolchain.children import Child, end_tree, log_exit
 
 _POLL_SECONDS = 0.05
 
@@ -24,7 +24,7 @@ class Worker:
     def __init__(self, engine: Path, runtime: Path) -> None:
         # -P keeps the working folder, which is the user's repository, off the import path.
         command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(engine), str(runtime)]
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = Child(command, stdin=subprocess.PIPE).start()
         self._requests = cast(IO[bytes], self._process.stdin)
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._read_answers, daemon=True).start()
@@ -67,6 +67,6 @@ class Worker:
     def end(self) -> None:
         if self.is_running:
             end_tree(self._process.pid)
-        self._process.wait()
+        log_exit(self._process.pid, self._process.wait())
         with contextlib.suppress(OSError):
             self._requests.close()

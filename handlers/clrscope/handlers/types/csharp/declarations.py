@@ -13,7 +13,7 @@ from clrscope.handlers.types.csharp.clauses import (
 )
 from clrscope.handlers.types.csharp.literals import literal, value_text
 from clrscope.handlers.types.csharp.operators import CONVERSIONS, operator_name
-from clrscope.handlers.types.csharp.type_text import identifier, split_arity, type_text
+from clrscope.handlers.types.csharp.type_text import full_name, identifier, split_arity, type_text
 from clrscope.handlers.types.definitions import TypeDef, TypeKind
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.extension_blocks import block_of, implementation_of
@@ -229,3 +229,7 @@ def _base_list(definition: TypeDef) -> list[TypeSig]:
     base = definition.base_type
     shows_base = base is not None and definition.kind is TypeKind.CLASS and base != OBJECT
     return [*([base] if base and shows_base else []), *definition.interfaces]
+
+
+def name_of(definition: TypeDef) -> str:
+    return full_name(definition.signature) if definition.type_parameters else definition.name.full

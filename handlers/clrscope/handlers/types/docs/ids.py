@@ -15,8 +15,8 @@ from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.operators import CONVERSIONS
 from clrscope.handlers.types.csharp.type_text import nesting
 from clrscope.handlers.types.definitions import TypeDef
-from clrscope.handlers.types.lookup import TypeQuery, matching_names
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MethodDef, PropertyDef
+from clrscope.handlers.types.name_query import TypeQuery, matching_names
 from clrscope.handlers.types.surface import declared_members
 
 _PREFIXES = {MethodDef: "M", PropertyDef: "P", FieldDef: "F", EventDef: "E"}

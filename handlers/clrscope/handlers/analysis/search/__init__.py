@@ -1,0 +1,1 @@
+"""Searches of a scope: callers, references, subtypes, extensions and strings."""

@@ -1,0 +1,1 @@
+"""The `clrscope` command and its subcommands."""

@@ -1,0 +1,1 @@
+"""netcoredbg: the wire, and one typed method for each request."""

@@ -1,0 +1,1 @@
+"""What breakpoints ask for, where they bind, and whether a hit stops."""

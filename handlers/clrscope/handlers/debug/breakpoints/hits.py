@@ -1,0 +1,98 @@
+"""Decides whether a breakpoint that was reached should stop the program.
+
+netcoredbg ignores hit counts and log messages, and fails on ordinary conditions, so all three are applied here.
+"""
+
+import re
+
+from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.debug.breakpoints.bindings import Bindings, Breakpoint
+from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
+from clrscope.handlers.debug.exceptions.nulls import note_throw
+from clrscope.handlers.debug.exceptions.report import is_of_type, stage_of, thrown_type
+from clrscope.handlers.debug.expressions.evaluator import Evaluator
+from clrscope.handlers.debug.expressions.operands import exact
+from clrscope.handlers.debug.expressions.syntax import parse
+from clrscope.handlers.debug.expressions.throws import ThrownError
+from clrscope.handlers.debug.program.first_throws import NULL_REFERENCE
+from clrscope.handlers.debug.program.output import OutputBuffer
+from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.debug.values.presenter import Presenter
+
+_HOLE = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
+
+
+def check_spec(spec: BreakpointSpec) -> None:
+    """Refuses now what could only fail at every pass."""
+    spec.check_target()
+    for expression in filter(None, (spec.condition, *_HOLE.findall(spec.log_message or ""))):
+        parse(expression)
+
+
+async def should_stop(stop: Stop, bindings: Bindings, output: OutputBuffer) -> bool:
+    """Also counts the pass, prints log messages, and notes on the stop which breakpoints hold it."""
+    if stop.reason == "exception":
+        if stage_of(stop) == "unhandled":
+            return True
+        if stage_of(stop) == "thrown" and thrown_type(stop) == NULL_REFERENCE:
+            await note_throw(stop)
+            if not stop.program.first_throws.is_watching:
+                await bindings.watch_nulls(False)
+        reached = [each for each in bindings.breakpoints if await _catches(each, stop)]
+    elif stop.reason in ("breakpoint", "step") and (frames := await stop.frames()):
+        here = bindings.at(frames[0].document, frames[0].line, frames[0].name)
+        if here is None:
+            return True
+        reached = here
+    else:
+        return True
+    stop.breakpoint_ids = [each.id for each in reached if await _passes(each, stop, output)]
+    return bool(stop.breakpoint_ids) or stop.reason == "step"
+
+
+async def _catches(breakpoint: Breakpoint, stop: Stop) -> bool:
+    wanted = breakpoint.spec.exception
+    if wanted is None or (wanted == "user-unhandled") != (stage_of(stop) == "user-unhandled"):
+        return False
+    return wanted in ("all", "user-unhandled") or await is_of_type(stop, wanted)
+
+
+async def _passes(breakpoint: Breakpoint, stop: Stop, output: OutputBuffer) -> bool:
+    spec = breakpoint.spec
+    if spec.condition:
+        try:
+            if not await Evaluator(stop, await stop.frame(None)).truth(parse(spec.condition)):
+                return False
+        except (ToolError, ThrownError) as error:
+            stop.notes.append(f"Stopped because the condition of breakpoint {breakpoint.id} failed: {error}")
+            return True
+    breakpoint.hits += 1
+    if breakpoint.hits < (spec.hit_count or 0):
+        return False
+    if spec.log_message is not None:
+        output.write_line(await _origin(breakpoint, stop) + await _filled(spec.log_message, stop))
+    return spec.log_message is None
+
+
+async def _origin(breakpoint: Breakpoint, stop: Stop) -> str:
+    """The places of a group share one message, so each line says which of them printed it."""
+    if not breakpoint.spec.is_query or len(breakpoint.resolution.places) < 2:
+        return ""
+    frame = await stop.frame(None)
+    return f"[{frame.function}:{frame.line}] "
+
+
+async def _filled(template: str, stop: Stop) -> str:
+    parts, position = [], 0
+    for hole in _HOLE.finditer(template):
+        parts += [template[position : hole.start()], await _printed(hole[1], stop) if hole[1] else hole[0][0]]
+        position = hole.end()
+    return "".join([*parts, template[position:]])
+
+
+async def _printed(expression: str, stop: Stop) -> str:
+    try:
+        value = await Evaluator(stop, await stop.frame(None)).value(parse(expression))
+        return text if isinstance(text := exact(value), str) else (await Presenter(stop.reader).show(value)).text
+    except (ToolError, ThrownError) as error:
+        return f"<{error}>"

@@ -1,0 +1,1 @@
+"""The exception at a stop, and what was null."""

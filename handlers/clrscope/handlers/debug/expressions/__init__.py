@@ -1,0 +1,1 @@
+"""Evaluating and assigning at a stop."""

@@ -1,0 +1,156 @@
+"""A debugging session: an id, breakpoints and output that outlive any one process."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from typing import Any, Literal
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.base.services import Services
+from clrscope.handlers.debug.adapter.netcoredbg import Resume
+from clrscope.handlers.debug.breakpoints.bindings import Breakpoint, BreakpointStatus
+from clrscope.handlers.debug.program.code import ProgramCode
+from clrscope.handlers.debug.program.output import OutputBuffer
+from clrscope.handlers.debug.program.places import Program
+from clrscope.handlers.debug.program.sources import SourceMap
+from clrscope.handlers.debug.session.run import Run
+from clrscope.handlers.debug.start.kinds import Launch, Start
+from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
+from clrscope.handlers.types.library import Library
+
+State = Literal["running", "stopped", "exited"]
+
+_PATIENT_SECONDS = 10.0
+_BRIEF_SECONDS = 1.0
+
+
+class DebugSession:
+    """Made by `Sessions.opening`. Tools that start processes in their own way use the public attributes as hooks."""
+
+    def __init__(self, id: str, mode: str, program: str, services: Services, ids: Iterator[int]) -> None:
+        self.id = id
+        self.mode = mode
+        """The tool that made it."""
+        self.program = program
+        self.breakpoints: list[Breakpoint] = []
+        self.output = OutputBuffer()
+        self.run: Run | None = None
+        self.restarter: Callable[[bool, Monitor], Awaitable[None]] | None = None
+        """What `restart` calls, with its `rebuild`."""
+        self.on_close: list[Callable[[], Awaitable[None]]] = []
+        """Awaited after the process has been released, also when the server ends."""
+        self.catch_up: Callable[[float], Awaitable[None]] | None = None
+        """What `status` calls, with its time in seconds, before it trusts the state that it finds."""
+        self.complete_report: Callable[[Any], None] | None = None
+        """Adds what its mode knows to each StopReport, a shape that this layer cannot name."""
+        self.is_closed = False
+        self._services = services
+        self._ids = ids
+        self._is_expecting_process = False
+        self._changed = asyncio.Event()
+        self._starting = asyncio.Lock()
+
+    @property
+    def live_run(self) -> Run | None:
+        return self.run if self.run and not self.run.has_ended else None
+
+    @property
+    def state(self) -> State:
+        if run := self.live_run:
+            return "stopped" if run.stop else "running"
+        return "running" if (self._is_expecting_process or self._starting.locked()) and not self.is_closed else "exited"
+
+    def expect_process(self, is_expected: bool) -> None:
+        """While true, a session with no process is `running` rather than `exited`, so calls keep waiting."""
+        self._is_expecting_process = is_expected
+        self._notify()
+
+    def _notify(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def start(self, start: Start, monitor: Monitor | None = None) -> None:
+        """Puts a process under a new adapter, in place of any earlier one. Breakpoints are set when this returns."""
+        try:
+            async with self._starting:
+                executable = await asyncio.to_thread(require_netcoredbg, monitor or Monitor())
+                program = await asyncio.to_thread(self._read_program, start)
+                await self.release()
+                if self.is_closed:
+                    raise ToolError(ErrorCode.SESSION_NOT_FOUND, f"Session '{self.id}' was ended while it started.")
+                for each in self.breakpoints:
+                    each.hits, each.awaits_start = 0, False
+                run = Run(start, program, self.output, self._ids, self._notify)
+                await run.connect(executable, self.breakpoints)
+                self.run = run
+                await (run.end() if self.is_closed else run.begin())
+        finally:
+            self._notify()
+
+    def _read_program(self, start: Start) -> Program:
+        main = start.assembly or (start.program if isinstance(start, Launch) else None)
+        code = ProgramCode(self._services.get(Library), main)
+        # With Just My Code, no breakpoint binds in an optimised assembly.
+        return Program(code, SourceMap(code), just_my_code=not code.has_optimised_main())
+
+    async def release(self) -> None:
+        """Ends a launched process or detaches from an attached one. The session stays."""
+        if self.run:
+            await self.run.end()
+
+    async def close(self) -> None:
+        self.is_closed = True
+        await self.release()
+        while self.on_close:
+            await self.on_close.pop()()
+        self._notify()
+
+    async def wait(self, timeout_ms: int | None, *, expects_stop: bool = False) -> None:
+        """Until the program stops or exits. By default for long only if something could stop it."""
+        could_stop = expects_stop or bool(self.breakpoints)
+        seconds = (_PATIENT_SECONDS if could_stop else _BRIEF_SECONDS) if timeout_ms is None else timeout_ms / 1000
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self.state == "running":
+                    await self._changed.wait()
+
+    def require_run(self) -> Run:
+        if run := self.live_run:
+            return run
+        if self.state == "running":
+            raise ToolError(ErrorCode.NOT_STOPPED, f"Session '{self.id}' is waiting for its program to start.")
+        problem = f" {self.run.problem}" if self.run and self.run.problem else ""
+        raise ToolError(ErrorCode.PROGRAM_EXITED, f"The program of session '{self.id}' has exited.{problem}")
+
+    @contextlib.asynccontextmanager
+    async def stopped(self) -> AsyncIterator[Stop]:
+        """The current stop, which no other call can leave meanwhile."""
+        run = self.require_run()
+        async with run.lock:
+            if run.stop is None:
+                raise ToolError(ErrorCode.NOT_STOPPED, f"The program of session '{self.id}' is running.")
+            yield run.stop
+
+    async def resume(self, command: Resume, thread_id: int | None) -> None:
+        """Continuing a program that already runs is no error: the caller goes on to wait."""
+        if command != "continue" or self.state != "running":
+            async with self.stopped():
+                await self.require_run().resume(command, thread_id)
+
+    async def apply_breakpoints(self) -> None:
+        """Call after changing `breakpoints`."""
+        if run := self.live_run:
+            await run.bindings.synchronise()
+
+    async def breakpoint_statuses(self) -> list[BreakpointStatus]:
+        if self.run is None:
+            return [_waiting(each) for each in self.breakpoints]
+        await self.run.refresh_breakpoints()
+        bindings = self.run.bindings
+        return [_waiting(each) if each.awaits_start else bindings.status(each) for each in self.breakpoints]
+
+
+def _waiting(breakpoint: Breakpoint) -> BreakpointStatus:
+    return BreakpointStatus(breakpoint, False, [], "It binds when a program next starts.")

@@ -1,0 +1,74 @@
+"""Steps that netcoredbg cannot start, or that a breakpoint which should not stop has cut short."""
+
+import asyncio
+from typing import NamedTuple
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.debug.adapter.dap import RefusedError
+from clrscope.handlers.debug.adapter.netcoredbg import Resume
+from clrscope.handlers.debug.breakpoints.targets import other_lines
+from clrscope.handlers.debug.program.places import Place
+from clrscope.handlers.debug.stops.frames import Frame
+from clrscope.handlers.debug.stops.stop import Stop
+
+
+class Step(NamedTuple):
+    command: Resume
+    """next, stepIn or stepOut."""
+    thread_id: int
+    origin: Frame
+    depth: int
+    """The length of the stack from `origin` down."""
+
+
+async def begin_step(stop: Stop, command: Resume, thread_id: int) -> Step:
+    frames = await stop.frames(thread_id)
+    origin = await stop.user_frame(thread_id)
+    if origin is None:
+        message = f"Thread {thread_id} has no user code on its stack, so there is no line to step from."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Set a breakpoint and continue.")
+    return Step(command, thread_id, origin, len(frames) - frames.index(origin))
+
+
+async def landings(step: Step, stop: Stop) -> list[Place]:
+    """netcoredbg makes no step from a frame without source, where a pause often ends. So run to the next user line."""
+    places = await asyncio.to_thread(other_lines, step.origin.document or "", step.origin.line, stop.program)
+    if step.command == "stepOut" or not places:
+        message = "The thread is inside framework code, from which netcoredbg cannot make this step."
+        raise ToolError(ErrorCode.DEBUGGER_FAILED, message, suggestion="Use step_over, or continue to a breakpoint.")
+    return places
+
+
+async def is_mid_line(step: Step, stop: Stop) -> bool:
+    """A step that returns to its caller, or stays on its line, makes no new pass over a breakpoint there."""
+    frames = await stop.frames()
+    if not frames or step.command == "stepOut":
+        return True
+    if (frames[0].name, frames[0].line) == (step.origin.name, step.origin.line):
+        return True
+    return len(frames) < step.depth and not step.origin.is_state_machine
+
+
+async def remaining_command(step: Step, stop: Stop) -> Resume | None:
+    """What to send to the stepping thread. None if the step ends here, and then `stop` says why."""
+    try:
+        frames = await stop.frames(step.thread_id)
+    except RefusedError:  # The thread has ended.
+        frames = []
+    is_on_stack = len(frames) >= step.depth and frames[-step.depth].name == step.origin.name
+    if is_on_stack:
+        top, is_deeper = frames[0], len(frames) > step.depth
+        has_entered = is_deeper and step.command == "stepIn" and top.document and stop.thread_id == step.thread_id
+        if (is_deeper and not has_entered) or step.command == "stepOut":
+            return "stepOut"
+        if not is_deeper and top.line == step.origin.line:
+            return step.command
+    elif stop.thread_id != step.thread_id or step.origin.is_state_machine:
+        # An await has let the thread go, and netcoredbg has forgotten where the step should resume.
+        top = await stop.frame(None)
+        if top.name != step.origin.name and stop.reason != "step":
+            stop.notes.append("The step ended early, at a breakpoint that would not otherwise have stopped.")
+        stop.reason = "step"
+        return None
+    stop.reason, stop.thread_id = "step", step.thread_id
+    return None

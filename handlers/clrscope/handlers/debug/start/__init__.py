@@ -1,0 +1,1 @@
+"""From arguments to a process that can be debugged: building, profiles, and finding one to attach to."""

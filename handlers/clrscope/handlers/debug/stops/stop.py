@@ -1,0 +1,99 @@
+"""One stop of a program: its threads' frames, and the ids that are valid until it resumes."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import Literal, TypeVar
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.debug.adapter.dap import RefusedError
+from clrscope.handlers.debug.adapter.netcoredbg import Adapter
+from clrscope.handlers.debug.program.places import Program
+from clrscope.handlers.debug.stops.frames import Frame
+from clrscope.handlers.debug.values.objects import ObjectReader, Value
+
+T = TypeVar("T")
+Reason = Literal["breakpoint", "step", "entry", "pause", "exception"]
+
+MAX_FRAMES = 1000
+_MAX_THREADS_SEARCHED = 64
+
+
+class Stop:
+    def __init__(
+        self, reader: ObjectReader, program: Program, ids: Iterator[int], reason: Reason, thread_id: int, text: str
+    ) -> None:
+        self.reader = reader
+        self.adapter: Adapter = reader.adapter
+        self.program = program
+        self.reason = reason
+        self.thread_id = thread_id
+        self.text = text
+        """netcoredbg's sentence about an exception."""
+        self.breakpoint_ids: list[int] = []
+        self.notes: list[str] = []
+        self.memo: dict[str, object] = {}
+        """What reports have worked out. Cleared when the user's own code has run or a value was set."""
+        self.earlier_locals: dict[str, object] | None = None
+        """What the report compares with, to say which locals changed."""
+        self._ids = ids
+        self._stacks: dict[int, list[Frame]] = {}
+        self._things: dict[int, object] = {}
+        self._known: dict[object, int] = {}
+
+    async def frames(self, thread_id: int | None = None) -> list[Frame]:
+        thread_id = thread_id or self.thread_id
+        if thread_id not in self._stacks:
+            self._stacks[thread_id] = [Frame(*each) for each in await self.adapter.stack_trace(thread_id, MAX_FRAMES)]
+        return self._stacks[thread_id]
+
+    async def user_frame(self, thread_id: int | None = None) -> Frame | None:
+        return next((frame for frame in await self.frames(thread_id) if frame.document), None)
+
+    async def frame(self, frame_id: int | None) -> Frame:
+        """By default the top user frame, else the top frame."""
+        if frame_id is not None:
+            return self.thing(frame_id, Frame, "frameId")
+        if frame := await self.user_frame() or next(iter(await self.frames()), None):
+            return frame
+        message = f"Thread {self.thread_id} has no managed frame."
+        raise ToolError(ErrorCode.EVALUATION_FAILED, message, suggestion="Take a frameId from another thread's stack.")
+
+    async def prefer_user_thread(self) -> None:
+        """A pause names any thread, often an idle one."""
+        if await self.user_frame():
+            return
+        for thread_id in list(await self.adapter.threads())[:_MAX_THREADS_SEARCHED]:
+            try:
+                if await self.user_frame(thread_id):
+                    self.thread_id = thread_id
+                    return
+            except RefusedError:
+                continue
+
+    async def locals(self, frame: Frame) -> list[Value]:
+        reference = await self.adapter.locals_reference(frame.adapter_id)
+        return await self.reader.children(reference, frame.adapter_id) if reference else []
+
+    async def file_of(self, frame: Frame) -> str | None:
+        if frame.document is None:
+            return None
+        return await asyncio.to_thread(self.program.sources.display_path, frame.document)
+
+    def id_of(self, thing: object) -> int:
+        """netcoredbg's numbers start again at each stop. Ours never repeat, so an old one cannot be misread."""
+        if thing not in self._known:
+            self._known[thing] = next(self._ids)
+            self._things[self._known[thing]] = thing
+        return self._known[thing]
+
+    def thing(self, number: int, kind: type[T] | tuple[type[T], ...], argument: str) -> T:
+        if number <= 0:
+            raise ToolError(ErrorCode.INVALID_ARGUMENT, f"{argument} {number} refers to nothing: ids start at 1.")
+        found = self._things.get(number)
+        if found is None:
+            message = f"{argument} {number} is stale: the program has run since, or it is another session's."
+            raise ToolError(ErrorCode.STALE_REFERENCE, message)
+        if not isinstance(found, kind):
+            other = "variablesReference" if argument == "frameId" else "frameId"
+            raise ToolError(ErrorCode.INVALID_ARGUMENT, f"{number} is a {other}, not a {argument}.")
+        return found

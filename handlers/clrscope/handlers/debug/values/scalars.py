@@ -1,0 +1,64 @@
+"""Strings, dates and ids: from netcoredbg's text or a struct's fields to what a person would write."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+
+from clrscope.handlers.debug.adapter.text import unquoted
+from clrscope.handlers.types.csharp.literals import quoted
+
+_TICKS_PER_SECOND = 10_000_000
+_TICKS_BITS = 62
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def string_text(literal: str, max_chars: int) -> str:
+    text = unquoted(literal)
+    shown = text[:max_chars]
+    while len(quoted(shown)) > 2 * max_chars:  # Escapes take up to ten characters each.
+        shown = shown[: len(shown) // 2]
+    return quoted(text) if shown == text else f"{quoted(shown)}… (length {utf16_length(text)})"
+
+
+def _fraction(ticks: int) -> str:
+    return f".{ticks % _TICKS_PER_SECOND:07}".rstrip("0").rstrip(".")
+
+
+def _moment(ticks: int) -> str:
+    return (datetime.min + timedelta(seconds=ticks // _TICKS_PER_SECOND)).isoformat() + _fraction(ticks)
+
+
+def _date_time(fields: Mapping[str, int]) -> str:
+    kind, ticks = divmod(fields["_dateData"], 2**_TICKS_BITS)
+    return _moment(ticks) + ("", "Z", " (local)", " (local)")[kind]
+
+
+def _date_time_offset(fields: Mapping[str, int]) -> str:
+    minutes = fields["_offsetMinutes"]
+    local = fields["_dateData"] % 2**_TICKS_BITS + minutes * 60 * _TICKS_PER_SECOND
+    return f"{_moment(local)}{'-' if minutes < 0 else '+'}{abs(minutes) // 60:02}:{abs(minutes) % 60:02}"
+
+
+def _time_span(fields: Mapping[str, int]) -> str:
+    ticks = abs(fields["_ticks"])
+    days, seconds = divmod(ticks // _TICKS_PER_SECOND, 86_400)
+    clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{_fraction(ticks)}"
+    return ("-" if fields["_ticks"] < 0 else "") + (f"{days}.{clock}" if days else clock)
+
+
+def _guid(fields: Mapping[str, int]) -> str:
+    tail = bytes(fields[f"_{letter}"] for letter in "defghijk").hex()
+    return f"{fields['_a'] % 2**32:08x}-{fields['_b'] % 2**16:04x}-{fields['_c'] % 2**16:04x}-{tail[:4]}-{tail[4:]}"
+
+
+STRUCT_TEXT: dict[str, Callable[[Mapping[str, int]], str]] = {
+    "System.DateTime": _date_time,
+    "System.DateTimeOffset": _date_time_offset,
+    "System.DateOnly": lambda fields: (datetime.min + timedelta(days=fields["_dayNumber"])).date().isoformat(),
+    "System.TimeOnly": _time_span,
+    "System.TimeSpan": _time_span,
+    "System.Guid": _guid,
+}
+"""Each takes the struct's integer fields, those of nested structs included."""

@@ -1,0 +1,1 @@
+"""Payload shapes, diagrams and notes that several tools share."""

@@ -1,0 +1,206 @@
+"""What the debugging tools share: sessions, breakpoint arguments and the stop report."""
+
+import asyncio
+from collections.abc import Sequence
+from typing import Literal
+
+from clrscope.generated.contract import Model
+from clrscope.generated.models.shared import (
+    BreakpointArguments,
+    BreakpointRequest,
+    BreakpointState,
+    DebugFrame,
+    DebugVariable,
+    EndedSession,
+    SessionArguments,
+    SourceLine,
+    StopException,
+    StopLocation,
+    StopReport,
+    ThrownException,
+)
+from clrscope.handlers.base.wire import to_json
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.debug.breakpoints.bindings import BreakpointStatus
+from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
+from clrscope.handlers.debug.exceptions.report import ExceptionReport
+from clrscope.handlers.debug.session.registry import Sessions
+from clrscope.handlers.debug.session.report import stop_details
+from clrscope.handlers.debug.session.run import Run
+from clrscope.handlers.debug.session.session import DebugSession
+from clrscope.handlers.debug.stops.frames import Frame, folded
+from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.debug.values.presenter import Shown
+
+OUTPUT_CHARS = 4_000
+_STACK_ENTRIES = 10
+_LOCALS_CHARS = 16_000
+_BREAKPOINTS_CHARS = 5_000
+_MAX_NAME_CHARS = 300
+_MAX_LOCATIONS = 20
+
+
+def session_of(call: Call) -> DebugSession:
+    named = call.given(SessionArguments)
+    return call.services.get(Sessions).get(named.session_id if named else None)
+
+
+async def end_session(session: DebugSession, call: Call) -> EndedSession:
+    sessions = call.services.get(Sessions)
+    outcome: Literal["terminated", "detached", "alreadyExited"] = "terminated"
+    if session.state == "exited" and not session.on_close:
+        outcome = "alreadyExited"
+    elif session.mode == "attach":
+        outcome = "detached"
+    await sessions.remove(session)
+    return EndedSession(
+        session_id=session.id,
+        outcome=outcome,
+        output="\n".join(session.output.unreported(OUTPUT_CHARS).lines),
+        selected_session_id=sessions.selected.id if sessions.selected else None,
+    )
+
+
+def breakpoint_spec(request: BreakpointRequest | BreakpointArguments) -> BreakpointSpec:
+    return BreakpointSpec(**{name: getattr(request, name) for name in BreakpointRequest.model_fields})
+
+
+def breakpoint_specs(requests: Sequence[BreakpointRequest] | None) -> list[BreakpointSpec]:
+    return [breakpoint_spec(each) for each in requests or ()]
+
+
+def fitting(items: Sequence[Model], max_chars: int) -> int:
+    """How many of the first items fit."""
+    for count, item in enumerate(items):
+        max_chars -= len(to_json(item.to_wire())) + 1
+        if max_chars < 0:
+            return count
+    return len(items)
+
+
+def breakpoint_state(status: BreakpointStatus) -> BreakpointState:
+    spec = status.breakpoint.spec
+    file, line = status.places[0] if status.places else (spec.file, spec.line)
+    locations = [SourceLine(file=each.file, line=each.line) for each in status.places[:_MAX_LOCATIONS]]
+    return BreakpointState(
+        id=status.breakpoint.id,
+        verified=status.is_verified,
+        file=file,
+        line=line,
+        requested_line=spec.line if spec.line != line else None,
+        locations=locations if len(locations) > 1 else None,
+        location_count=len(status.places) if len(status.places) > len(locations) else None,
+        hits=status.breakpoint.hits,
+        message=status.message,
+        symbol=spec.symbol,
+        route=spec.route,
+        writes_to=spec.writes_to,
+        exception=spec.exception,
+        condition=spec.condition,
+        hit_count=spec.hit_count,
+        log_message=spec.log_message,
+    )
+
+
+def variable_shape(stop: Stop, shown: Shown) -> DebugVariable:
+    reference = stop.id_of(shown.expandable) if shown.expandable else 0
+    return DebugVariable(
+        name=shown.name, type=shown.type[:_MAX_NAME_CHARS], value=shown.text, variables_reference=reference
+    )
+
+
+async def frame_shape(stop: Stop, frame: Frame, run_length: int = 1) -> DebugFrame:
+    return DebugFrame(
+        frame_id=stop.id_of(frame),
+        function=frame.function[:_MAX_NAME_CHARS],
+        file=await stop.file_of(frame),
+        line=frame.line if frame.document else None,
+        folded=run_length if run_length > 1 else None,
+    )
+
+
+async def location_shape(stop: Stop, frame: Frame | None) -> StopLocation | None:
+    if frame is None:
+        return None
+    return StopLocation(file=await stop.file_of(frame) or "", line=frame.line, function=frame.function)
+
+
+async def stop_report(session: DebugSession, timeout_ms: int | None = 0, *, expects_stop: bool = False) -> StopReport:
+    """Waits as `DebugSession.wait` does, and then says where the session stands."""
+    await session.wait(timeout_ms, expects_stop=expects_stop)
+    run = session.run
+    report = StopReport(
+        session_id=session.id,
+        state=session.state,
+        process_id=run.process_id if run else None,
+        output="",
+        exit_code=run.exit_code if run and run.has_ended else None,
+    )
+    if session.complete_report:
+        session.complete_report(report)
+    if run and report.state == "stopped":
+        async with run.lock:
+            if run.stop:
+                await _describe_stop(report, run, run.stop)
+            else:  # Another call was quicker.
+                report.state = session.state
+    if run and not run.has_ended:
+        await _note_stale_modules(report, run)
+    if run and run.problem:
+        report.notes = [*(report.notes or ()), run.problem]
+    notable = _notable(await session.breakpoint_statuses(), is_stopped=report.state == "stopped")
+    report.breakpoints = notable[: fitting(notable, _BREAKPOINTS_CHARS)] or None
+    lines, omitted = session.output.unreported(OUTPUT_CHARS)
+    report.output, report.output_omitted_lines = "\n".join(lines), omitted or None
+    return report
+
+
+async def _note_stale_modules(report: StopReport, run: Run) -> None:
+    if stale := (await asyncio.to_thread(run.program.code.stale_modules))[:_MAX_LOCATIONS]:
+        report.stale_modules = [str(path) for path in stale]
+        names = ", ".join(path.name for path in stale)
+        note = f"The program runs another build of {names} than the one on disk. Restart it to run the new code."
+        report.notes = [*(report.notes or ()), note]
+
+
+def _notable(statuses: Sequence[BreakpointStatus], *, is_stopped: bool) -> list[BreakpointState]:
+    """News is told once. A problem is repeated whenever it may be the reason that nothing stopped."""
+    notable = []
+    for status in statuses:
+        state = breakpoint_state(status)
+        news = (state.message, state.requested_line and state.line)
+        if (any(news) and news != status.breakpoint.reported) or (state.message and not is_stopped):
+            notable.append(state)
+        status.breakpoint.reported = news
+    return notable
+
+
+async def _describe_stop(report: StopReport, run: Run, stop: Stop) -> None:
+    details = await stop_details(run, stop)
+    report.reason = stop.reason
+    report.thread_id = stop.thread_id
+    report.hit_breakpoint_ids = stop.breakpoint_ids or None
+    report.location = await location_shape(stop, details.frame)
+    report.source = details.source
+    report.stack = [await frame_shape(stop, *entry) for entry in folded(details.frames)[:_STACK_ENTRIES]]
+    variables = [variable_shape(stop, each) for each in details.locals]
+    report.locals = variables[: fitting(variables, _LOCALS_CHARS)]
+    report.changed = details.changed
+    report.exception = _exception_shape(details.exception) if details.exception else None
+    cut = ["Some locals are left out for their size. `variables` lists them."] * (len(report.locals) < len(variables))
+    report.notes = [*(report.notes or ()), *details.notes, *cut] or None
+
+
+def _exception_shape(exception: ExceptionReport) -> StopException:
+    outer, *inner = [
+        ThrownException(type=each.type, message=each.message, stack_trace=each.trace or None)
+        for each in (exception.thrown, *exception.inner)
+    ]
+    return StopException(
+        **outer.to_keys(),
+        stage=exception.stage,
+        inner_exceptions=inner,
+        null_expression=exception.null.expression,
+        null_candidates=list(exception.null.candidates) or None,
+        null_note=exception.null.note,
+    )

@@ -1,0 +1,1 @@
+"""Turns text into a path, project, package, assembly, type or member, for inspection and debugging alike."""

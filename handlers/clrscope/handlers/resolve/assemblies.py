@@ -1,0 +1,61 @@
+"""Turns what was given as an assembly path into a file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import Watch, absolute, is_file, list_folder
+from clrscope.handlers.metadata.opening import assemblies_in, assembly_not_found
+from clrscope.handlers.projects.nuget_cache import package_versions
+from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery, find_package_assembly
+from clrscope.handlers.resolve.context import Context
+from clrscope.handlers.resolve.paths import locate
+from clrscope.handlers.toolchain.dotnet import dotnet_roots, version_folders
+from clrscope.handlers.types.library import Library
+from clrscope.handlers.types.scope import Scope
+
+
+def locate_assembly(text: str, context: Context) -> Path:
+    """Also takes `Package@version[/tfm]`, and the name of an assembly in a search root or a shared framework."""
+    if not text:
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "An assembly path is empty.")
+    found = locate(text, context)
+    if found is None and "@" in text and (query := PackageQuery.parse(text)):
+        return locate_package(query, context).path
+    if "/" not in text and Path(text).name == text and not (found and is_file(found)):
+        found = _by_name(text, context) or found
+    if found is None:
+        raise _not_found(text)
+    return found
+
+
+def locate_package(query: PackageQuery, context: Context) -> PackageAssembly:
+    """A cached response ends when another version of the package is restored."""
+    return find_package_assembly(query, Watch())
+
+
+def _not_found(text: str) -> ToolError:
+    error = assembly_not_found(absolute(text))
+    if versions := package_versions(text):
+        error.suggestion = f"{text} is a cached package. To read it, add the version: {text}@{versions[0]}."
+    return error
+
+
+def _by_name(name: str, context: Context) -> Path | None:
+    # Runtimes instead of reference packs, because only they have method bodies.
+    frameworks = [each for root in dotnet_roots() for each in list_folder(root / "shared")]
+    frameworks.sort(key=lambda framework: framework.name != "Microsoft.NETCore.App")
+    runtimes = (runtime for framework in frameworks for runtime in version_folders(framework)[:1])
+    for folder in (*context.services.options.search_roots, *runtimes):
+        for path in assemblies_in(folder):
+            if name.lower() in (path.name.lower(), path.stem.lower()):
+                return path
+    return None
+
+
+def open_scope(context: Context, primary: Path, additional: Sequence[Path] = ()) -> Scope:
+    """Its files become the inputs of the context."""
+    scope = context.services.get(Library).scope(primary, additional, fresh=context.is_fresh)
+    for path in scope.paths:
+        context.inputs.add(path, scope.watch.stamps.get(path))
+    return scope

@@ -1,0 +1,17 @@
+"""What resolving needs from whoever asks."""
+
+from dataclasses import dataclass, field
+
+from clrscope.handlers.base.files import Watch
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.base.services import Services
+
+
+@dataclass
+class Context:
+    services: Services
+    monitor: Monitor
+    is_fresh: bool = False
+    """Read the files again instead of using what is kept."""
+    inputs: Watch = field(default_factory=Watch)
+    """The files that were asked about. A continuation token dies when one changes."""

@@ -1,0 +1,106 @@
+"""Handlers of specs/tools/invoke.yaml."""
+
+import asyncio
+from pathlib import Path
+
+import anyio
+
+from clrscope.generated.models.invoke import InvokeOutcome, InvokeRequest
+from clrscope.generated.models.shared import StopReport
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import is_file, is_folder
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.debug.invoke.debugging import host_launch, own_breakpoints
+from clrscope.handlers.debug.invoke.plan import CannotCallError, Plan, Wanted, plan_call
+from clrscope.handlers.debug.invoke.running import run_plan
+from clrscope.handlers.debug.session.registry import Sessions
+from clrscope.handlers.debug.start.building import build_project
+from clrscope.handlers.present.stop_reports import breakpoint_specs, stop_report
+from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
+from clrscope.handlers.resolve.paths import locate
+from clrscope.handlers.resolve.programs import project_above
+from clrscope.handlers.resolve.types import find_type
+from clrscope.handlers.toolchain.processes import Programs
+from clrscope.handlers.tools.invoke.shapes import ran, refused
+from clrscope.handlers.types.assembly import Assembly
+
+_DEFAULT_TIMEOUT_MS = 30_000
+
+
+async def invoke(request: InvokeRequest, call: Call) -> InvokeOutcome | StopReport:
+    if not request.debug and (request.breakpoints or request.stop_at_entry):
+        message = "breakpoints and stopAtEntry need a debugger."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, recommended_params={"debug": True})
+    plan = await asyncio.to_thread(_plan, request, call)
+    if not isinstance(plan, Plan):
+        return plan
+    cwd = _working_folder(request, plan, call)
+    if request.debug:
+        return await _debug(request, plan, cwd, call)
+    # Not asyncio's few threads: calls that run for long must not starve the debugging sessions.
+    return await anyio.to_thread.run_sync(_run, request, plan, cwd, call, abandon_on_cancel=True)
+
+
+def _wanted(request: InvokeRequest) -> Wanted:
+    return Wanted(request.type, request.method, request.args or [], request.ctor_args or [], request.parameter_types)
+
+
+def _plan(request: InvokeRequest, call: Call) -> Plan | InvokeOutcome:
+    assembly = _runnable(request.assembly, call)
+    definition = find_type(assembly, request.type)
+    try:
+        return plan_call(assembly, definition, _wanted(request))
+    except CannotCallError as error:
+        return refused(definition, _wanted(request), error)
+
+
+def _run(request: InvokeRequest, plan: Plan, cwd: Path, call: Call) -> InvokeOutcome:
+    timeout_ms = request.timeout_ms or _DEFAULT_TIMEOUT_MS
+    run = run_plan(plan, cwd, timeout_ms / 1000, call.services.get(Programs), call.monitor)
+    return ran(plan, _wanted(request), run, timeout_ms)
+
+
+async def _debug(request: InvokeRequest, plan: Plan, cwd: Path, call: Call) -> StopReport:
+    sessions, path = call.services.get(Sessions), plan.assembly.path
+
+    async def restarter(rebuild: bool, monitor: Monitor) -> None:
+        if rebuild:
+            await session.release()  # On Windows a running program locks its files.
+            await asyncio.to_thread(lambda: build_project(project_above(path), call.services, monitor, path.parent))
+        again = await asyncio.to_thread(_plan, request, call)
+        if not isinstance(again, Plan):
+            reason = again.error_details.reason if again.error_details else ""
+            raise ToolError(
+                ErrorCode.INVALID_PROGRAM, reason, suggestion="The assembly has changed. Call invoke again."
+            )
+        await session.start(await asyncio.to_thread(host_launch, again, cwd, call.services, monitor), monitor)
+
+    start = await asyncio.to_thread(host_launch, plan, cwd, call.services, call.monitor)
+    given = breakpoint_specs(request.breakpoints)
+    at_entry = not (given or sessions.pending) if request.stop_at_entry is None else request.stop_at_entry
+    taken = {spec.target for spec in (*given, *(each.spec for each in sessions.pending))}
+    own = await asyncio.to_thread(own_breakpoints, plan, at_entry=at_entry)
+    breakpoints = [*given, *(spec for spec in own if spec.target not in taken)]
+    async with sessions.opening(plan.methods[0].name, "invoke", str(path), request.session_id, breakpoints) as session:
+        session.restarter = restarter
+        await session.start(start, call.monitor)
+    return await stop_report(session, request.timeout_ms, expects_stop=True)
+
+
+def _runnable(text: str, call: Call) -> Assembly:
+    assembly = open_scope(call, locate_assembly(text, call)).primary
+    if assembly.is_reference_assembly:
+        problem = "is a reference assembly, which has no code"
+    elif not is_file(assembly.path):
+        problem = "lies inside a single-file app, from which it cannot be loaded"
+    else:
+        return assembly
+    raise ToolError(ErrorCode.INVALID_ASSEMBLY, f"{assembly.path} {problem}.", suggestion="Pass the .dll under bin/.")
+
+
+def _working_folder(request: InvokeRequest, plan: Plan, call: Call) -> Path:
+    folder = locate(request.cwd, call) if request.cwd else plan.assembly.path.parent
+    if folder is None or not is_folder(folder):
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"cwd is not a folder: {request.cwd}")
+    return folder
