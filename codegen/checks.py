@@ -24,8 +24,12 @@ def check_spec(spec: Spec) -> None:
     server = spec.server
     _require(_tool_names(server.instructions), spec.tools, "tool", server.place / "instructions")
     _require(server.preload, [area.module for area in spec.areas], "area", server.place / "preload")
-    for name, groups in server.profiles.items():
-        _require(groups, server.groups, "group", server.place / "profiles" / name)
+    for name, entries in server.profiles.items():
+        _require(entries, [*server.groups, *spec.tools], "group or tool", server.place / "profiles" / name)
+    for name, text in server.profile_instructions.items():
+        place = server.place / "profileInstructions" / name
+        _require([name], server.profiles, "profile", place)
+        _require(_tool_names(text), spec.tools, "tool", place)
     for prompt in spec.prompts.values():
         _check_prompt(spec, prompt)
     for resource in spec.resources.values():

@@ -100,6 +100,7 @@ def _server(raw: Raw, place: Place) -> Server:
         raw["name"],
         raw["envelopeVersion"],
         instructions,
+        {name: text.strip() for name, text in raw.get("profileInstructions", {}).items()},
         raw["groups"],
         profiles,
         raw["listTtlSeconds"],

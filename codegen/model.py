@@ -129,6 +129,7 @@ class Server:
     name: str
     envelope_version: str
     instructions: str
+    profile_instructions: Mapping[str, str]
     groups: Mapping[str, str]
     profiles: Mapping[str, tuple[str, ...]]
     list_ttl_seconds: int
@@ -185,8 +186,9 @@ class Spec:
     def tools(self) -> dict[str, Tool]:
         return {tool.name: tool for area in self.areas for tool in area.tools}
 
-    def tools_in(self, groups: Collection[str]) -> list[str]:
-        return sorted(name for name, tool in self.tools.items() if tool.group in groups)
+    def tools_in(self, entries: Collection[str]) -> list[str]:
+        """Each entry is a group or a tool, as in a profile."""
+        return sorted(name for name, tool in self.tools.items() if tool.group in entries or name in entries)
 
     def lineage(self, shape: str) -> Iterator[Shape]:
         """A shape's bases in order, then the shape."""

@@ -20,13 +20,34 @@ server:
 
     Send nextToken back as continuationToken for the next page. A rebuild is noticed by itself. The key "unresolved" names
     references that were not found; pass their files in additionalAssemblies. Errors say what to do next.
+  profileInstructions:
+    lean: |
+      clrscope gives exact facts about .NET code.
   listTtlSeconds: 3600
   preload: [types, members]
   profiles:
-    full: [core, frameworks, project, metadata, decompile, config, legacy, debug, diagnose]
+    full: [questions, core, frameworks, project, metadata, decompile, config, legacy, debug, diagnose]
     core: [core, loaders]
     debug: [core, loaders, debug]
+    lean:  # A test holds it to 24 tools and 20,000 characters.
+      - questions
+      - loaders
+      - launch
+      - restart
+      - set_breakpoint
+      - remove_breakpoint
+      - continue
+      - step_over
+      - step_into
+      - step_out
+      - status
+      - evaluate
+      - variables
+      - stack_trace
+      - output
+      - terminate
   groups:
+    questions: One call for each question about the workspace, its packages and its framework.
     core: Find assemblies, and read their types, members, docs, source and relationships.
     loaders: Add the other groups to a small profile.
     frameworks: ASP.NET Core endpoints, service registrations, Entity Framework entities and MediatR handlers.

@@ -20,6 +20,7 @@ def emit(spec: Spec) -> dict[str, str]:
         "name": spec.server.name,
         "envelope_version": spec.server.envelope_version,
         "instructions": spec.server.instructions,
+        "profile_instructions": spec.server.profile_instructions,
         "groups": spec.server.groups,
         "profiles": spec.server.profiles,
         "list_ttl_seconds": spec.server.list_ttl_seconds,

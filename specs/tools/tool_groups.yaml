@@ -55,7 +55,7 @@ tools:
     description: >
       Add more tools to this server, by group. frameworks: endpoints, DI, EF, MediatR. project: solutions and packages.
       metadata: attributes and generics. decompile: whole types. debug: run and step programs. diagnose: callers, IL,
-      stack traces, upgrade impact. Also config and legacy. With no arguments it lists the groups.
+      stack traces, upgrade impact. Also questions, core, config and legacy. With no arguments it lists the groups.
     effect: reads
     input:
       properties:

@@ -28,13 +28,38 @@ def test_the_flag_wins_over_the_variables_and_ours_over_sherlocks():
 def test_every_group_loads_at_once(core_server):
     groups = core_server.data("load_tools")["groups"]
     names = [group["name"] for group in groups]
-    assert names == ["frameworks", "project", "metadata", "decompile", "config", "legacy", "debug", "diagnose"]
+    assert names[0] == "questions"
+    assert names[1:] == ["frameworks", "project", "metadata", "decompile", "config", "legacy", "debug", "diagnose"]
     core_server.data("load_tools", groups="config")
     result = core_server.data("load_tools", groups=names)
     assert result["alreadyLoaded"] == ["config"]
     expected = {tool for group in groups if group["name"] != "config" for tool in group["tools"]}
     assert {tool["name"] for tool in result["loaded"]} == expected
     assert all(group["loaded"] for group in core_server.data("load_tools")["groups"])
+
+
+def test_the_lean_profile_keeps_to_its_budget():
+    with connect("--profile", "lean") as lean:
+        tools = lean.run("list_tools").tools
+    sizes = {
+        tool.name: len(tool.name) + len(tool.description) + len(json.dumps(tool.input_schema, separators=(",", ":")))
+        for tool in tools
+    }
+    assert len(sizes) <= 24
+    assert sum(sizes.values()) <= 20_000, sizes
+
+
+def test_a_profile_that_lists_part_of_a_group_can_load_the_rest():
+    with connect("--profile", "lean") as lean:
+        before = listed(lean)
+        assert "launch" in before
+        lean.error("list_sessions", "ToolNotLoaded")
+        assert {"core", "debug"} <= {group["name"] for group in lean.data("load_tools")["groups"]}
+        loaded = {tool["name"] for tool in lean.data("load_tools", groups=["debug", "core"])["loaded"]}
+        assert loaded == (CORE | DEBUG) - before
+        assert lean.data("list_sessions")["sessions"] == []
+    with connect("--profile", "lean", env={"CLRSCOPE_INSPECT_ONLY": "1"}) as lean:
+        assert not listed(lean) & DEBUG
 
 
 def test_mistakes(core_server):

@@ -9,6 +9,11 @@ from pydantic import Field
 from clrscope.generated.contract import Model
 
 
+class WithinArguments(Model):
+    within: str | None = None
+    max_chars: Annotated[int, Field(alias="maxChars", ge=1000)] = 4000
+
+
 class VersionPairArguments(Model):
     left: Annotated[str, Field(min_length=1)]
     right: Annotated[str, Field(min_length=1)]
@@ -558,6 +563,14 @@ class TextPage(Model):
         def to_keys(self) -> TextPageKeys: ...
 
 
+class Answer(Noted):
+    lines: list[str] | None = None
+    omitted: str | None = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> AnswerKeys: ...
+
+
 class NewSessionArguments(WaitArguments):
     session_id: Annotated[str | None, Field(alias="sessionId", max_length=100, min_length=1)] = None
     breakpoints: list[BreakpointRequest] | None = None
@@ -565,6 +578,11 @@ class NewSessionArguments(WaitArguments):
 
 TypeInfo.model_rebuild()
 if TYPE_CHECKING:
+
+    class AnswerKeys(TypedDict):
+        note: str | None
+        lines: list[str] | None
+        omitted: str | None
 
     class TextPageKeys(TypedDict):
         source: str

@@ -80,9 +80,10 @@ class Catalogue:
     name: str
     envelope_version: str
     instructions: str
+    profile_instructions: dict[str, str]
     groups: dict[str, str]
     profiles: dict[str, list[str]]
-    """The groups that each lists at the start. The first is the default."""
+    """The groups and single tools that each lists at the start. The first is the default."""
     list_ttl_seconds: int
     preload: list[str]
     prompts: dict[str, PromptSpec]

@@ -1,4 +1,4 @@
-"""Which tools the server lists: its profile's groups, and those loaded since."""
+"""Which tools the server lists: those of its profile, and the groups loaded since."""
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.services import Services
@@ -17,18 +17,27 @@ class ToolSet:
     def start_with(self, profile: str) -> None:
         self.profile = profile
         self.groups = frozenset(catalogue().profiles[profile]).intersection(self.allowed)
+        """The groups that are listed whole."""
+
+    @property
+    def instructions(self) -> str:
+        return catalogue().profile_instructions.get(self.profile, catalogue().instructions)
 
     @property
     def can_grow(self) -> bool:
         return LOADERS_GROUP in self.groups
 
+    def lists(self, tool: ToolSpec) -> bool:
+        is_named = tool.name in catalogue().profiles[self.profile] and tool.group in self.allowed
+        return is_named or tool.group in self.groups
+
     def listed(self) -> list[ToolSpec]:
-        return [tool for tool in catalogue().tools.values() if tool.group in self.groups]
+        return [tool for tool in catalogue().tools.values() if self.lists(tool)]
 
     def require(self, name: str) -> ToolSpec:
         """A listed tool. Raises ToolNotLoaded for one that could be loaded, else ToolNotFound."""
-        reachable = self.allowed if self.can_grow else self.groups
-        known = {each.name: each for each in catalogue().tools.values() if each.group in reachable}
+        loadable = self.allowed if self.can_grow else ()
+        known = {each.name: each for each in catalogue().tools.values() if each.group in loadable or self.lists(each)}
         if name not in known:
             close = nearest(name, known)
             message = f"There is no tool named '{name}'."
@@ -36,7 +45,7 @@ class ToolSet:
                 ErrorCode.TOOL_NOT_FOUND, message, recommended_params={"candidates": close} if close else None
             )
         tool = known[name]
-        if tool.group not in self.groups:
+        if not self.lists(tool):
             message = f"{name} is in the group '{tool.group}', which is not loaded."
             raise ToolError(ErrorCode.TOOL_NOT_LOADED, message, recommended_params={"groups": [tool.group]})
         return tool

@@ -15,7 +15,7 @@ def _parser() -> argparse.ArgumentParser:
         prog="clrscope", description="An MCP server for .NET code. With no command, it serves stdio."
     )
     parser.add_argument("-v", "--version", dest="run", action="store_const", const=_version, help="print the version")
-    parser.add_argument("--profile", help="the tools listed at the start: full (default), core or debug")
+    parser.add_argument("--profile", help="the tools listed at the start: full (default), lean, core or debug")
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(metavar="COMMAND")
 

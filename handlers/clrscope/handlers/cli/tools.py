@@ -24,12 +24,11 @@ def run_tools(profile: str, names: list[str]) -> int:
         if (tool := tool_or_complaint(name)) is None:
             return 2
         _print_in_full(tool)
-    for group in () if names else catalogue().profiles[profile]:
-        print(f"{group}: {catalogue().groups[group]}")
-        for tool in catalogue().tools.values():
-            if tool.group == group:
-                print(_wrapped(_usage(tool), first="  ", rest="      "))
-        print()
+    entries = [] if names else catalogue().profiles[profile]
+    for group, summary in catalogue().groups.items():
+        tools = [tool for tool in catalogue().tools.values() if tool.group == group and {group, tool.name} & {*entries}]
+        if tools:
+            print(f"{group}: {summary}", *(_wrapped(_usage(tool), "  ", "      ") for tool in tools), "", sep="\n")
     return 0
 
 

@@ -30,7 +30,7 @@ def build_server(services: Services) -> Server[Any]:
     return Server(
         catalogue().name,
         version=version("clrscope"),
-        instructions=catalogue().instructions,
+        instructions=services.get(ToolSet).instructions,
         cache_hints={
             "tools/list": CacheHint(ttl, "private" if services.get(ToolSet).can_grow else "public"),
             "prompts/list": CacheHint(ttl, "public"),

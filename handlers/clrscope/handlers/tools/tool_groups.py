@@ -23,7 +23,8 @@ def _tools_of(*groups: str) -> list[ToolSpec]:
 
 def load_tools(request: LoadToolsRequest, call: Call) -> ToolGroupList | LoadedTools:
     tool_set = call.services.get(ToolSet)
-    summaries = {name: catalogue().groups[name] for name in tool_set.allowed if name not in (CORE_GROUP, LOADERS_GROUP)}
+    always_listed = {CORE_GROUP, LOADERS_GROUP}.intersection(catalogue().profiles[tool_set.profile])
+    summaries = {name: catalogue().groups[name] for name in tool_set.allowed if name not in always_listed}
     text = ",".join(request.groups or ())
     if not text.strip(", "):
         groups = [
@@ -33,9 +34,9 @@ def load_tools(request: LoadToolsRequest, call: Call) -> ToolGroupList | LoadedT
             for name, summary in summaries.items()
         ]
         return ToolGroupList(profile=tool_set.profile, groups=groups)
-    asked = split_choices("groups", text, [*summaries, CORE_GROUP])
+    asked = split_choices("groups", text, list(dict.fromkeys([*summaries, CORE_GROUP])))
     already = [name for name in asked if name in tool_set.groups]
-    tools = _tools_of(*(name for name in asked if name not in already))
+    tools = [tool for tool in _tools_of(*asked) if not tool_set.lists(tool)]
     tool_set.groups |= set(asked)
     note = "If your client does not list these tools now, call them through invoke_tool."
     is_too_long = len(to_json([(tool.description, tool.input_schema) for tool in tools])) > call.page_budget * 0.9
