@@ -69,14 +69,14 @@ def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes, Stamp]:
     if not stat.S_ISREG(path.stat().st_mode):
         raise ToolError(ErrorCode.INVALID_ARGUMENT, f"{path} is not a regular file.")
     for _ in range(_READ_ATTEMPTS):
-        with path.open("rb") as file:
-            before = _stamp(os.fstat(file.fileno()))
-            if before.size > limit:
-                raise ToolError(ErrorCode.LIMIT_EXCEEDED, f"{path} has {before.size} bytes; the limit is {limit}.")
-            data = file.read()
-            if before == _stamp(os.fstat(file.fileno())):
-                _record_read(path, before)
-                return data, before
+        # Never fstat: on Windows its ctime is another time than that of stat, which `stamp_of` compares with.
+        before = _stamp(path.stat())
+        if before.size > limit:
+            raise ToolError(ErrorCode.LIMIT_EXCEEDED, f"{path} has {before.size} bytes; the limit is {limit}.")
+        data = path.read_bytes()
+        if before == _stamp(path.stat()):
+            _record_read(path, before)
+            return data, before
     raise ToolError(ErrorCode.FILE_CHANGED, f"{path} is being written.")
 
 
