@@ -7,7 +7,7 @@ from pathlib import Path
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.settings import cache_folder, is_offline
 
-_COMPLETE = ".clrscope-complete"
+COMPLETE = ".clrscope-complete"
 
 
 def conda_prefix(package: str, version: str) -> Path:
@@ -16,7 +16,7 @@ def conda_prefix(package: str, version: str) -> Path:
 
 def installed_prefix(package: str, version: str) -> Path | None:
     prefix = conda_prefix(package, version)
-    return prefix if (prefix / _COMPLETE).exists() else None
+    return prefix if (prefix / COMPLETE).exists() else None
 
 
 def install_from_conda_forge(package: str, version: str, *, alone: bool = False) -> Path:
@@ -25,7 +25,7 @@ def install_from_conda_forge(package: str, version: str, *, alone: bool = False)
     `alone` leaves out its dependencies.
     """
     prefix = conda_prefix(package, version)
-    if (prefix / _COMPLETE).exists():
+    if (prefix / COMPLETE).exists():
         return prefix
     if is_offline():
         raise ToolError(ErrorCode.DOWNLOAD_FAILED, f"CLRSCOPE_OFFLINE forbids fetching {package} {version}.")
@@ -33,14 +33,14 @@ def install_from_conda_forge(package: str, version: str, *, alone: bool = False)
 
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{prefix}.lock"):
-        if not (prefix / _COMPLETE).exists():
+        if not (prefix / COMPLETE).exists():
             shutil.rmtree(prefix, ignore_errors=True)
             try:
                 asyncio.run(_install(package, version, prefix, alone))
             except Exception as error:  # rattler's exceptions share no narrower base
                 message = f"Could not fetch {package} {version} from conda-forge: {error}"
                 raise ToolError(ErrorCode.DOWNLOAD_FAILED, message) from error
-            (prefix / _COMPLETE).touch()
+            (prefix / COMPLETE).touch()
     return prefix
 
 

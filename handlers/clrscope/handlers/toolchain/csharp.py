@@ -35,6 +35,8 @@ class Compilation(NamedTuple):
     reference_folder: Path
     references: Sequence[str]
     """Assembly names in that folder."""
+    libraries: Sequence[Path] = ()
+    """Assemblies elsewhere."""
 
 
 def major_of(version_folder: Path) -> int:
@@ -57,7 +59,7 @@ def require_sdk() -> Path:
 def compiled(compilation: Compilation, programs: Programs, monitor: Monitor) -> Path:
     """The assembly, in the user's cache. Blocks. Safe to interrupt or to run twice at once."""
     sources = sorted(compilation.sources.glob("*.cs"))
-    inputs = [bytes(compilation.reference_folder), *(path.read_bytes() for path in sources)]
+    inputs = [*map(bytes, (compilation.reference_folder, *compilation.libraries)), *map(Path.read_bytes, sources)]
     output = cache_folder() / "hosts" / hashlib.sha256(b"".join(inputs)).hexdigest()[:16] / f"{compilation.name}.dll"
     if not is_file(output):
         try:
@@ -77,6 +79,7 @@ def _compile(compilation: Compilation, sources: list[Path], output: Path, progra
     partial.parent.mkdir(parents=True, exist_ok=True)
     # Relative names, because the compiler splits a reference at commas.
     references = [f"-r:{name}.dll" for name in compilation.references]
+    references += [f'-r:"{path}"' for path in compilation.libraries]
     finished = programs.run(
         [
             dotnet,

@@ -30,9 +30,9 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.debug.adapter.netcoredbg import Resume
 from clrscope.handlers.debug.session.registry import Sessions
-from clrscope.handlers.debug.start.attaching import find_process
 from clrscope.handlers.debug.start.kinds import Attach, Launch
 from clrscope.handlers.debug.start.launching import LaunchOptions, prepare_launch
+from clrscope.handlers.diagnostics.processes import find_process
 from clrscope.handlers.present.stop_reports import (
     breakpoint_specs,
     end_session,

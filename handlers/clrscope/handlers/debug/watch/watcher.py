@@ -14,11 +14,11 @@ import psutil
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.debug.session.session import DebugSession
-from clrscope.handlers.debug.start.attaching import describe_process
 from clrscope.handlers.debug.start.kinds import Attach
 from clrscope.handlers.debug.watch.command import WatchCommand
 from clrscope.handlers.debug.watch.edits import last_edit_ns
 from clrscope.handlers.debug.watch.process import Event, WatchProcess
+from clrscope.handlers.diagnostics.processes import describe_process
 from clrscope.handlers.toolchain.children import end_tree
 
 Phase = Literal["building", "attached", "buildFailed", "waitingForEdit", "ended"]

@@ -1,4 +1,4 @@
-"""Finds the .NET process to attach to. Everything here blocks."""
+"""Finds a running .NET process. Everything here blocks."""
 
 import contextlib
 import os
