@@ -21,6 +21,13 @@ shapes:
     properties:
       note: {type: string, optional: true, description: "Why the answer is empty or partial, when that is known."}
 
+  Marked:
+    properties:
+      obsolete: &obsolete
+        type: string
+        optional: true
+        description: 'Only if it is obsolete: what the compiler says of a use, such as "error: Use New".'
+
   Pagination:
     properties:
       hasMore: boolean
@@ -66,6 +73,7 @@ shapes:
       FullName: string
       Namespace: string?
       Kind: {type: integer, description: "0 class, 1 interface, 2 enum, 3 struct, 4 delegate, 9 unknown."}
+      Obsolete: *obsolete
 
   TypeInfo:
     extends: [TypeSummary]
@@ -92,6 +100,7 @@ shapes:
         description: How many were left out of NestedTypes for size. get_nested_types pages through them.
 
   TypeTraits:
+    extends: [Marked]
     properties:
       isClass: boolean
       isInterface: boolean

@@ -30,6 +30,7 @@ shapes:
       attributes: Attr[]
 
   MemberHead:
+    extends: [Marked]
     properties:
       name: string
       signature: string
@@ -96,7 +97,7 @@ shapes:
       parameters: Param[]
 
   MemberPage:
-    extends: [Counted]
+    extends: [Counted, Marked]
     properties:
       typeName: string
       assemblyPath: string

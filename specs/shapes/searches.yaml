@@ -39,6 +39,7 @@ shapes:
       line: {type: integer, optional: true, description: Where the statement starts.}
 
   MemberHit:
+    extends: [Marked]
     properties:
       declaringType: string
       memberKind: {type: string, description: "type, constructor, method, property, field or event."}

@@ -31,7 +31,7 @@ shapes:
       opcode: string
 
   StringSummary:
-    extends: [SourcePosition]
+    extends: [SourcePosition, Marked]
     properties:
       value: {type: string, description: A long one is cut to the part around the match.}
       length: {type: integer, optional: true, description: "Of the whole string, if value was cut."}

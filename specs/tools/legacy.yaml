@@ -12,6 +12,7 @@ kinds:
 
 shapes:
   BriefMember:
+    extends: [Marked]
     properties:
       signature: string
       accessModifier: string
@@ -62,6 +63,7 @@ shapes:
       defaultValue: string?
 
   ReflectedMember:
+    extends: [Marked]
     properties: {memberType: string, name: string}
 
   ReflectedConstructor:
@@ -177,7 +179,7 @@ tools:
     kind: member.all
     pageSize: 1000
     output:
-      extends: [Noted]
+      extends: [Noted, Marked]
       properties:
         typeName: string
         assemblyPath: string

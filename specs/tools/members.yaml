@@ -19,6 +19,7 @@ shapes:
   MethodItem: {extends: [OfKind, Method]}
 
   SearchHit:
+    extends: [Marked]
     properties:
       declaringType: {type: string, description: The namespace for a top-level type.}
       memberKind: {type: string, description: "method, property, field, event or type."}
@@ -42,6 +43,7 @@ shapes:
       toString: {type: string, description: The attribute as C#.}
 
   Overload:
+    extends: [Marked]
     properties:
       signature: {type: string, description: As reflection writes it.}
       declaration: {type: string, description: As C#.}

@@ -53,6 +53,22 @@ shapes:
       FullPath: string
       IsMissing: {type: boolean, optional: true, description: Nothing is at that path.}
 
+  ProjectReference:
+    extends: [ProjectLink]
+    properties:
+      Kind:
+        type: string
+        enum: [analyzer, analyzerAndLibrary, buildOrder]
+        optional: true
+        description: Absent for a plain library. An analyzer or source generator runs in the compiler.
+
+  AssemblyReference:
+    properties:
+      Name: string
+      HintPath: {type: string, optional: true}
+      FullPath: {type: string, optional: true, description: Absent for an assembly of the framework.}
+      IsMissing: {type: boolean, optional: true, description: Nothing is at that path.}
+
   SolutionProject:
     extends: [ProjectLink]
     properties:
@@ -67,6 +83,7 @@ shapes:
       AssemblyPaths: {type: array, items: string, description: What the project compiles against.}
       IsResolved: {type: boolean, description: The package is on this machine. It may still have no assemblies.}
       TargetFrameworks: {type: array, items: string, optional: true, description: If only some use it.}
+      Kind: {type: string, enum: [analyzer, analyzerAndLibrary], optional: true, description: If it holds analyzers.}
 
   ProjectOutput:
     properties:
@@ -132,7 +149,7 @@ tools:
   analyze_project:
     group: project
     description: >
-      Read a project's frameworks, project and package references and output folders. MSBuild evaluates it, which runs
+      Read a project's frameworks, references of every kind and output folders. MSBuild evaluates it, which runs
       the repository's props and targets but builds nothing; projectEvaluation=off reads only the XML.
     effect: runsCode
     input:
@@ -147,8 +164,11 @@ tools:
         OutputType: string
         AssemblyName: string
         RootNamespace: string
-        ProjectReferences: ProjectLink[]
+        ProjectReferences: ProjectReference[]
         PackageReferences: ProjectPackage[]
+        References: {type: array, items: AssemblyReference, optional: true, description: Its Reference items.}
+        FrameworkReferences: {type: array, items: string, optional: true, description: Besides those that its SDK implies.}
+        Analyzers: {type: array, items: AssemblyReference, optional: true, description: "Its Analyzer items. Kind marks the others."}
         OutputPaths: string[]
         Evaluation: ProjectEvaluation
     errors: [ProjectNotFound]

@@ -25,6 +25,7 @@ argumentSets:
 
 shapes:
   ImplementationSummary:
+    extends: [Marked]
     properties:
       typeFullName: string
       kind: {type: string, enum: [interface, baseType]}
@@ -38,6 +39,7 @@ shapes:
       baseTypeChain: {type: array, items: string, description: Nearest base first.}
 
   MethodHit:
+    extends: [Marked]
     properties:
       declaringType: string
       methodName: string

@@ -20,6 +20,7 @@ shapes:
       TypeFullName: string
       AssemblyPath: string
       Kind: {type: string, enum: [interface, baseType]}
+      Obsolete: {type: string, optional: true, description: As in TypeSummary.}
 
   Hierarchy:
     description: "With `format=json`:"

@@ -32,6 +32,7 @@ shapes:
       InheritedFrom: {type: string, optional: true, description: The doc id that inheritdoc led to.}
 
   OverloadDocs:
+    extends: [Marked]
     properties:
       signature: string
       docId: string
@@ -46,6 +47,7 @@ tools:
       uses: [TypeArguments, CaseArguments]
     kind: xml.type
     output:
+      extends: [Marked]
       properties:
         type: string
         docId: string

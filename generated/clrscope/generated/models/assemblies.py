@@ -139,6 +139,7 @@ if TYPE_CHECKING:
         additional_assemblies: list[str]
 
     class AssemblyTypeKeys(TypedDict):
+        obsolete: str | None
         is_class: bool
         is_interface: bool
         is_enum: bool

@@ -11,6 +11,7 @@ from .shared import (
     AssemblyArguments,
     CaseArguments,
     LookupPage,
+    Marked,
     MemberHit,
     MoreAssembliesArguments,
     OverloadArguments,
@@ -43,7 +44,7 @@ class CallerDetail(CallerSummary):
         def to_keys(self) -> CallerDetailKeys: ...
 
 
-class StringSummary(SourcePosition):
+class StringSummary(SourcePosition, Marked):
     value: str
     length: int | None = None
     kind: Literal["literal", "utf8", "constant", "default", "attribute"]
@@ -133,6 +134,7 @@ if TYPE_CHECKING:
     class StringDetailKeys(TypedDict):
         file: str | None
         line: int | None
+        obsolete: str | None
         value: str
         length: int | None
         kind: Literal["literal", "utf8", "constant", "default", "attribute"]
@@ -145,6 +147,7 @@ if TYPE_CHECKING:
     class StringSummaryKeys(TypedDict):
         file: str | None
         line: int | None
+        obsolete: str | None
         value: str
         length: int | None
         kind: Literal["literal", "utf8", "constant", "default", "attribute"]
@@ -153,6 +156,7 @@ if TYPE_CHECKING:
         member_name: str
 
     class CallerDetailKeys(TypedDict):
+        obsolete: str | None
         declaring_type: str
         member_kind: str
         member_name: str
@@ -169,6 +173,7 @@ if TYPE_CHECKING:
         opcode: str
 
     class CallerSummaryKeys(TypedDict):
+        obsolete: str | None
         declaring_type: str
         member_kind: str
         member_name: str

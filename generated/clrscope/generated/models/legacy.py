@@ -13,6 +13,7 @@ from .shared import (
     Constructor,
     Event,
     FieldMember,
+    Marked,
     MemberFilterArguments,
     MemberHead,
     MemberPage,
@@ -53,55 +54,7 @@ class ReflectedParameter(TypedName):
         def to_keys(self) -> ReflectedParameterKeys: ...
 
 
-class ReflectedMember(Model):
-    member_type: Annotated[str, Field(alias="memberType")]
-    name: str
-    if TYPE_CHECKING:
-
-        def to_keys(self) -> ReflectedMemberKeys: ...
-
-
-class ReflectedConstructor(ReflectedMember):
-    parameters: list[ReflectedParameter]
-    if TYPE_CHECKING:
-
-        def to_keys(self) -> ReflectedConstructorKeys: ...
-
-
-class ReflectedMethod(ReflectedConstructor):
-    is_static: Annotated[bool, Field(alias="isStatic")]
-    is_abstract: Annotated[bool, Field(alias="isAbstract")]
-    is_virtual: Annotated[bool, Field(alias="isVirtual")]
-    return_type: Annotated[str, Field(alias="returnType")]
-    if TYPE_CHECKING:
-
-        def to_keys(self) -> ReflectedMethodKeys: ...
-
-
-class ReflectedProperty(ReflectedMember):
-    property_type: Annotated[str, Field(alias="propertyType")]
-    can_read: Annotated[bool, Field(alias="canRead")]
-    can_write: Annotated[bool, Field(alias="canWrite")]
-    is_static: Annotated[bool, Field(alias="isStatic")]
-    is_indexer: Annotated[bool, Field(alias="isIndexer")]
-    index_parameters: Annotated[list[TypedName], Field(alias="indexParameters")]
-    if TYPE_CHECKING:
-
-        def to_keys(self) -> ReflectedPropertyKeys: ...
-
-
-class ReflectedField(ReflectedMember):
-    field_type: Annotated[str, Field(alias="fieldType")]
-    is_static: Annotated[bool, Field(alias="isStatic")]
-    is_read_only: Annotated[bool, Field(alias="isReadOnly")]
-    is_constant: Annotated[bool, Field(alias="isConstant")]
-    constant_value: Annotated[Any, Field(alias="constantValue")]
-    if TYPE_CHECKING:
-
-        def to_keys(self) -> ReflectedFieldKeys: ...
-
-
-class BriefMember(Model):
+class BriefMember(Marked):
     signature: str
     access_modifier: Annotated[str, Field(alias="accessModifier")]
     is_static: Annotated[bool, Field(alias="isStatic")]
@@ -166,6 +119,54 @@ class BriefConstructor(BriefMember):
         def to_keys(self) -> BriefConstructorKeys: ...
 
 
+class ReflectedMember(Marked):
+    member_type: Annotated[str, Field(alias="memberType")]
+    name: str
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ReflectedMemberKeys: ...
+
+
+class ReflectedConstructor(ReflectedMember):
+    parameters: list[ReflectedParameter]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ReflectedConstructorKeys: ...
+
+
+class ReflectedMethod(ReflectedConstructor):
+    is_static: Annotated[bool, Field(alias="isStatic")]
+    is_abstract: Annotated[bool, Field(alias="isAbstract")]
+    is_virtual: Annotated[bool, Field(alias="isVirtual")]
+    return_type: Annotated[str, Field(alias="returnType")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ReflectedMethodKeys: ...
+
+
+class ReflectedProperty(ReflectedMember):
+    property_type: Annotated[str, Field(alias="propertyType")]
+    can_read: Annotated[bool, Field(alias="canRead")]
+    can_write: Annotated[bool, Field(alias="canWrite")]
+    is_static: Annotated[bool, Field(alias="isStatic")]
+    is_indexer: Annotated[bool, Field(alias="isIndexer")]
+    index_parameters: Annotated[list[TypedName], Field(alias="indexParameters")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ReflectedPropertyKeys: ...
+
+
+class ReflectedField(ReflectedMember):
+    field_type: Annotated[str, Field(alias="fieldType")]
+    is_static: Annotated[bool, Field(alias="isStatic")]
+    is_read_only: Annotated[bool, Field(alias="isReadOnly")]
+    is_constant: Annotated[bool, Field(alias="isConstant")]
+    constant_value: Annotated[Any, Field(alias="constantValue")]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ReflectedFieldKeys: ...
+
+
 class GetTypeMethodsRequest(MemberFilterArguments, ProjectionArguments):
     pass
 
@@ -226,7 +227,7 @@ class GetAllTypeMembersRequest(TypeArguments, VisibilityArguments, PageArguments
     pass
 
 
-class GetAllTypeMembersResult(Noted):
+class GetAllTypeMembersResult(Noted, Marked):
     type_name: Annotated[str, Field(alias="typeName")]
     assembly_path: Annotated[str, Field(alias="assemblyPath")]
     member_counts: Annotated[MemberCounts, Field(alias="memberCounts")]
@@ -270,6 +271,7 @@ if TYPE_CHECKING:
     from .shared import Attr, Constructor, Event, FieldMember, MemberHead, Method, Pagination, Property
 
     class AnalyzeTypeResultKeys(TypedDict):
+        obsolete: str | None
         is_class: bool
         is_interface: bool
         is_enum: bool
@@ -293,6 +295,7 @@ if TYPE_CHECKING:
 
     class GetAllTypeMembersResultKeys(TypedDict):
         note: str | None
+        obsolete: str | None
         type_name: str
         assembly_path: str
         member_counts: MemberCounts
@@ -308,6 +311,7 @@ if TYPE_CHECKING:
         total: int
         count: int
         next_token: str | None
+        obsolete: str | None
         type_name: str
         assembly_path: str
         constructors: list[Constructor]
@@ -317,6 +321,7 @@ if TYPE_CHECKING:
         total: int
         count: int
         next_token: str | None
+        obsolete: str | None
         type_name: str
         assembly_path: str
         events: list[Event]
@@ -326,6 +331,7 @@ if TYPE_CHECKING:
         total: int
         count: int
         next_token: str | None
+        obsolete: str | None
         type_name: str
         assembly_path: str
         fields: list[FieldMember]
@@ -335,6 +341,7 @@ if TYPE_CHECKING:
         total: int
         count: int
         next_token: str | None
+        obsolete: str | None
         type_name: str
         assembly_path: str
         properties: list[Property]
@@ -344,13 +351,57 @@ if TYPE_CHECKING:
         total: int
         count: int
         next_token: str | None
+        obsolete: str | None
         type_name: str
         assembly_path: str
         pagination: Pagination
         projection: str
         methods: list[MemberHead | Method]
 
+    class ReflectedFieldKeys(TypedDict):
+        obsolete: str | None
+        member_type: str
+        name: str
+        field_type: str
+        is_static: bool
+        is_read_only: bool
+        is_constant: bool
+        constant_value: Any
+
+    class ReflectedPropertyKeys(TypedDict):
+        obsolete: str | None
+        member_type: str
+        name: str
+        property_type: str
+        can_read: bool
+        can_write: bool
+        is_static: bool
+        is_indexer: bool
+        index_parameters: list[TypedName]
+
+    class ReflectedMethodKeys(TypedDict):
+        obsolete: str | None
+        member_type: str
+        name: str
+        parameters: list[ReflectedParameter]
+        is_static: bool
+        is_abstract: bool
+        is_virtual: bool
+        return_type: str
+
+    class ReflectedConstructorKeys(TypedDict):
+        obsolete: str | None
+        member_type: str
+        name: str
+        parameters: list[ReflectedParameter]
+
+    class ReflectedMemberKeys(TypedDict):
+        obsolete: str | None
+        member_type: str
+        name: str
+
     class BriefConstructorKeys(TypedDict):
+        obsolete: str | None
         signature: str
         access_modifier: str
         is_static: bool
@@ -359,6 +410,7 @@ if TYPE_CHECKING:
         parameters: list[BriefParameter]
 
     class BriefEventKeys(TypedDict):
+        obsolete: str | None
         signature: str
         access_modifier: str
         is_static: bool
@@ -367,6 +419,7 @@ if TYPE_CHECKING:
         event_handler_type_name: str
 
     class BriefFieldKeys(TypedDict):
+        obsolete: str | None
         signature: str
         access_modifier: str
         is_static: bool
@@ -378,6 +431,7 @@ if TYPE_CHECKING:
         constant_value: Any
 
     class BriefPropertyKeys(TypedDict):
+        obsolete: str | None
         signature: str
         access_modifier: str
         is_static: bool
@@ -389,6 +443,7 @@ if TYPE_CHECKING:
         is_indexer: bool
 
     class BriefMethodKeys(TypedDict):
+        obsolete: str | None
         signature: str
         access_modifier: str
         is_static: bool
@@ -398,47 +453,11 @@ if TYPE_CHECKING:
         parameter_count: int
 
     class BriefMemberKeys(TypedDict):
+        obsolete: str | None
         signature: str
         access_modifier: str
         is_static: bool
         attributes: list[Attr]
-
-    class ReflectedFieldKeys(TypedDict):
-        member_type: str
-        name: str
-        field_type: str
-        is_static: bool
-        is_read_only: bool
-        is_constant: bool
-        constant_value: Any
-
-    class ReflectedPropertyKeys(TypedDict):
-        member_type: str
-        name: str
-        property_type: str
-        can_read: bool
-        can_write: bool
-        is_static: bool
-        is_indexer: bool
-        index_parameters: list[TypedName]
-
-    class ReflectedMethodKeys(TypedDict):
-        member_type: str
-        name: str
-        parameters: list[ReflectedParameter]
-        is_static: bool
-        is_abstract: bool
-        is_virtual: bool
-        return_type: str
-
-    class ReflectedConstructorKeys(TypedDict):
-        member_type: str
-        name: str
-        parameters: list[ReflectedParameter]
-
-    class ReflectedMemberKeys(TypedDict):
-        member_type: str
-        name: str
 
     class ReflectedParameterKeys(TypedDict):
         name: str

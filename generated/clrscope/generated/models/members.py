@@ -15,6 +15,7 @@ from .shared import (
     Counted,
     Event,
     FieldMember,
+    Marked,
     MemberFilterArguments,
     MemberHead,
     MemberPage,
@@ -35,13 +36,6 @@ class OfKind(Model):
         def to_keys(self) -> OfKindKeys: ...
 
 
-class SearchHit(Model):
-    declaring_type: Annotated[str, Field(alias="declaringType")]
-    member_kind: Annotated[str, Field(alias="memberKind")]
-    name: str
-    signature: str
-
-
 class OverloadParameter(Model):
     name: str
     type: str
@@ -56,19 +50,6 @@ class OverloadParameter(Model):
 class OverloadAttribute(Model):
     type: str
     to_string: Annotated[str, Field(alias="toString")]
-
-
-class Overload(Model):
-    signature: str
-    declaration: str
-    declaring_type: Annotated[str, Field(alias="declaringType")]
-    is_static: Annotated[bool, Field(alias="isStatic")]
-    is_abstract: Annotated[bool, Field(alias="isAbstract")]
-    is_virtual: Annotated[bool, Field(alias="isVirtual")]
-    is_generic: Annotated[bool, Field(alias="isGeneric")]
-    return_type: Annotated[str, Field(alias="returnType")]
-    parameters: list[OverloadParameter]
-    attributes: list[OverloadAttribute]
 
 
 class MemberSummary(OfKind, MemberHead):
@@ -105,6 +86,32 @@ class MethodItem(OfKind, Method):
     if TYPE_CHECKING:
 
         def to_keys(self) -> MethodItemKeys: ...
+
+
+class SearchHit(Marked):
+    declaring_type: Annotated[str, Field(alias="declaringType")]
+    member_kind: Annotated[str, Field(alias="memberKind")]
+    name: str
+    signature: str
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> SearchHitKeys: ...
+
+
+class Overload(Marked):
+    signature: str
+    declaration: str
+    declaring_type: Annotated[str, Field(alias="declaringType")]
+    is_static: Annotated[bool, Field(alias="isStatic")]
+    is_abstract: Annotated[bool, Field(alias="isAbstract")]
+    is_virtual: Annotated[bool, Field(alias="isVirtual")]
+    is_generic: Annotated[bool, Field(alias="isGeneric")]
+    return_type: Annotated[str, Field(alias="returnType")]
+    parameters: list[OverloadParameter]
+    attributes: list[OverloadAttribute]
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> OverloadKeys: ...
 
 
 class GetTypeMembersRequest(MemberFilterArguments, ProjectionArguments):
@@ -175,6 +182,7 @@ if TYPE_CHECKING:
         total: int
         count: int
         next_token: str | None
+        obsolete: str | None
         type_name: str
         assembly_path: str
         pagination: Pagination
@@ -183,8 +191,29 @@ if TYPE_CHECKING:
         counts_by_kind: dict[str, int]
         members: list[MemberSummary | ConstructorItem | PropertyItem | FieldItem | EventItem | MethodItem]
 
+    class OverloadKeys(TypedDict):
+        obsolete: str | None
+        signature: str
+        declaration: str
+        declaring_type: str
+        is_static: bool
+        is_abstract: bool
+        is_virtual: bool
+        is_generic: bool
+        return_type: str
+        parameters: list[OverloadParameter]
+        attributes: list[OverloadAttribute]
+
+    class SearchHitKeys(TypedDict):
+        obsolete: str | None
+        declaring_type: str
+        member_kind: str
+        name: str
+        signature: str
+
     class MethodItemKeys(TypedDict):
         kind: Literal["constructor", "property", "field", "event", "method"]
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -203,6 +232,7 @@ if TYPE_CHECKING:
 
     class EventItemKeys(TypedDict):
         kind: Literal["constructor", "property", "field", "event", "method"]
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -219,6 +249,7 @@ if TYPE_CHECKING:
 
     class FieldItemKeys(TypedDict):
         kind: Literal["constructor", "property", "field", "event", "method"]
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -234,6 +265,7 @@ if TYPE_CHECKING:
 
     class PropertyItemKeys(TypedDict):
         kind: Literal["constructor", "property", "field", "event", "method"]
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -254,6 +286,7 @@ if TYPE_CHECKING:
 
     class ConstructorItemKeys(TypedDict):
         kind: Literal["constructor", "property", "field", "event", "method"]
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -264,6 +297,7 @@ if TYPE_CHECKING:
 
     class MemberSummaryKeys(TypedDict):
         kind: Literal["constructor", "property", "field", "event", "method"]
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None

@@ -38,6 +38,23 @@ class ProjectLink(Model):
         def to_keys(self) -> ProjectLinkKeys: ...
 
 
+class ProjectReference(ProjectLink):
+    kind: Annotated[
+        Literal["analyzer", "analyzerAndLibrary", "buildOrder"] | None,
+        Field(alias="Kind"),
+    ] = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> ProjectReferenceKeys: ...
+
+
+class AssemblyReference(Model):
+    name: Annotated[str, Field(alias="Name")]
+    hint_path: Annotated[str | None, Field(alias="HintPath")] = None
+    full_path: Annotated[str | None, Field(alias="FullPath")] = None
+    is_missing: Annotated[bool | None, Field(alias="IsMissing")] = None
+
+
 class SolutionProject(ProjectLink):
     project_guid: Annotated[str, Field(alias="ProjectGuid")]
     project_type_guid: Annotated[str, Field(alias="ProjectTypeGuid")]
@@ -53,6 +70,7 @@ class ProjectPackage(Model):
     assembly_paths: Annotated[list[str], Field(alias="AssemblyPaths")]
     is_resolved: Annotated[bool, Field(alias="IsResolved")]
     target_frameworks: Annotated[list[str] | None, Field(alias="TargetFrameworks")] = None
+    kind: Annotated[Literal["analyzer", "analyzerAndLibrary"] | None, Field(alias="Kind")] = None
 
 
 class ProjectOutput(Model):
@@ -126,8 +144,11 @@ class AnalyzeProjectResult(Noted):
     output_type: Annotated[str, Field(alias="OutputType")]
     assembly_name: Annotated[str, Field(alias="AssemblyName")]
     root_namespace: Annotated[str, Field(alias="RootNamespace")]
-    project_references: Annotated[list[ProjectLink], Field(alias="ProjectReferences")]
+    project_references: Annotated[list[ProjectReference], Field(alias="ProjectReferences")]
     package_references: Annotated[list[ProjectPackage], Field(alias="PackageReferences")]
+    references: Annotated[list[AssemblyReference] | None, Field(alias="References")] = None
+    framework_references: Annotated[list[str] | None, Field(alias="FrameworkReferences")] = None
+    analyzers: Annotated[list[AssemblyReference] | None, Field(alias="Analyzers")] = None
     output_paths: Annotated[list[str], Field(alias="OutputPaths")]
     evaluation: Annotated[ProjectEvaluation, Field(alias="Evaluation")]
     if TYPE_CHECKING:
@@ -237,8 +258,11 @@ if TYPE_CHECKING:
         output_type: str
         assembly_name: str
         root_namespace: str
-        project_references: list[ProjectLink]
+        project_references: list[ProjectReference]
         package_references: list[ProjectPackage]
+        references: list[AssemblyReference] | None
+        framework_references: list[str] | None
+        analyzers: list[AssemblyReference] | None
         output_paths: list[str]
         evaluation: ProjectEvaluation
 
@@ -260,6 +284,13 @@ if TYPE_CHECKING:
         is_missing: bool | None
         project_guid: str
         project_type_guid: str
+
+    class ProjectReferenceKeys(TypedDict):
+        name: str
+        relative_path: str
+        full_path: str
+        is_missing: bool | None
+        kind: Literal["analyzer", "analyzerAndLibrary", "buildOrder"] | None
 
     class ProjectLinkKeys(TypedDict):
         name: str

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from pydantic import Field
 
-from clrscope.generated.contract import Model
-
 from .shared import (
     AssemblyArguments,
     CaseArguments,
     LookupPage,
+    Marked,
     MemberHit,
     MoreAssembliesArguments,
     NonPublicArguments,
@@ -21,7 +20,18 @@ from .shared import (
 )
 
 
-class ImplementationSummary(Model):
+class LookupArguments(
+    AssemblyArguments,
+    MoreAssembliesArguments,
+    PageArguments,
+    ProjectionArguments,
+    CaseArguments,
+    NonPublicArguments,
+):
+    type_name: Annotated[str, Field(alias="typeName", min_length=1)]
+
+
+class ImplementationSummary(Marked):
     type_full_name: Annotated[str, Field(alias="typeFullName")]
     kind: Literal["interface", "baseType"]
     if TYPE_CHECKING:
@@ -39,7 +49,7 @@ class ImplementationDetail(ImplementationSummary):
         def to_keys(self) -> ImplementationDetailKeys: ...
 
 
-class MethodHit(Model):
+class MethodHit(Marked):
     declaring_type: Annotated[str, Field(alias="declaringType")]
     method_name: Annotated[str, Field(alias="methodName")]
     signature: str
@@ -63,17 +73,6 @@ class ExtensionDetail(MethodHit):
     if TYPE_CHECKING:
 
         def to_keys(self) -> ExtensionDetailKeys: ...
-
-
-class LookupArguments(
-    AssemblyArguments,
-    MoreAssembliesArguments,
-    PageArguments,
-    ProjectionArguments,
-    CaseArguments,
-    NonPublicArguments,
-):
-    type_name: Annotated[str, Field(alias="typeName", min_length=1)]
 
 
 class ReferenceSummary(MemberHit):
@@ -193,6 +192,7 @@ if TYPE_CHECKING:
         results: list[ImplementationSummary | ImplementationDetail]
 
     class ReferenceDetailKeys(TypedDict):
+        obsolete: str | None
         declaring_type: str
         member_kind: str
         member_name: str
@@ -205,6 +205,7 @@ if TYPE_CHECKING:
         dedupe_key: str
 
     class ReferenceSummaryKeys(TypedDict):
+        obsolete: str | None
         declaring_type: str
         member_kind: str
         member_name: str
@@ -212,6 +213,7 @@ if TYPE_CHECKING:
         target: str | None
 
     class ExtensionDetailKeys(TypedDict):
+        obsolete: str | None
         declaring_type: str
         method_name: str
         signature: str
@@ -219,6 +221,7 @@ if TYPE_CHECKING:
         extended_type: str
 
     class ReturningDetailKeys(TypedDict):
+        obsolete: str | None
         declaring_type: str
         method_name: str
         signature: str
@@ -227,11 +230,13 @@ if TYPE_CHECKING:
         is_static: bool
 
     class MethodHitKeys(TypedDict):
+        obsolete: str | None
         declaring_type: str
         method_name: str
         signature: str
 
     class ImplementationDetailKeys(TypedDict):
+        obsolete: str | None
         type_full_name: str
         kind: Literal["interface", "baseType"]
         assembly_path: str
@@ -240,5 +245,6 @@ if TYPE_CHECKING:
         base_type_chain: list[str]
 
     class ImplementationSummaryKeys(TypedDict):
+        obsolete: str | None
         type_full_name: str
         kind: Literal["interface", "baseType"]

@@ -125,6 +125,13 @@ class Noted(Model):
         def to_keys(self) -> NotedKeys: ...
 
 
+class Marked(Model):
+    obsolete: str | None = None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> MarkedKeys: ...
+
+
 class Pagination(Model):
     has_more: Annotated[bool, Field(alias="hasMore")]
     recommended_page_size: Annotated[int, Field(alias="recommendedPageSize")]
@@ -176,6 +183,7 @@ class TypeSummary(Model):
     full_name: Annotated[str, Field(alias="FullName")]
     namespace: Annotated[str | None, Field(alias="Namespace")]
     kind: Annotated[int, Field(alias="Kind")]
+    obsolete: Annotated[str | None, Field(alias="Obsolete")] = None
     if TYPE_CHECKING:
 
         def to_keys(self) -> TypeSummaryKeys: ...
@@ -202,7 +210,7 @@ class TypeInfo(TypeSummary):
         def to_keys(self) -> TypeInfoKeys: ...
 
 
-class TypeTraits(Model):
+class TypeTraits(Marked):
     is_class: Annotated[bool, Field(alias="isClass")]
     is_interface: Annotated[bool, Field(alias="isInterface")]
     is_enum: Annotated[bool, Field(alias="isEnum")]
@@ -403,7 +411,7 @@ class Param(Model):
     attributes: list[Attr]
 
 
-class MemberHead(Model):
+class MemberHead(Marked):
     name: str
     signature: str
     declaring_type: Annotated[str | None, Field(alias="declaringType")] = None
@@ -487,7 +495,7 @@ class Constructor(MemberCommon):
         def to_keys(self) -> ConstructorKeys: ...
 
 
-class MemberPage(Counted):
+class MemberPage(Counted, Marked):
     type_name: Annotated[str, Field(alias="typeName")]
     assembly_path: Annotated[str, Field(alias="assemblyPath")]
     if TYPE_CHECKING:
@@ -527,7 +535,7 @@ class SourcePosition(Model):
         def to_keys(self) -> SourcePositionKeys: ...
 
 
-class MemberHit(Model):
+class MemberHit(Marked):
     declaring_type: Annotated[str, Field(alias="declaringType")]
     member_kind: Annotated[str, Field(alias="memberKind")]
     member_name: Annotated[str, Field(alias="memberName")]
@@ -594,6 +602,7 @@ if TYPE_CHECKING:
         continuation_token: str | None
 
     class MemberHitKeys(TypedDict):
+        obsolete: str | None
         declaring_type: str
         member_kind: str
         member_name: str
@@ -628,10 +637,12 @@ if TYPE_CHECKING:
         total: int
         count: int
         next_token: str | None
+        obsolete: str | None
         type_name: str
         assembly_path: str
 
     class ConstructorKeys(TypedDict):
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -641,6 +652,7 @@ if TYPE_CHECKING:
         parameters: list[Param]
 
     class EventKeys(TypedDict):
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -656,6 +668,7 @@ if TYPE_CHECKING:
         remove_method_access_modifier: str | None
 
     class FieldMemberKeys(TypedDict):
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -670,6 +683,7 @@ if TYPE_CHECKING:
         constant_value: Any
 
     class PropertyKeys(TypedDict):
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -689,6 +703,7 @@ if TYPE_CHECKING:
         indexer_parameters: list[Param]
 
     class MethodKeys(TypedDict):
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -706,6 +721,7 @@ if TYPE_CHECKING:
         parameters: list[Param]
 
     class OverridableMemberKeys(TypedDict):
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -718,6 +734,7 @@ if TYPE_CHECKING:
         is_override: bool
 
     class MemberCommonKeys(TypedDict):
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -726,6 +743,7 @@ if TYPE_CHECKING:
         attributes: list[Attr]
 
     class MemberHeadKeys(TypedDict):
+        obsolete: str | None
         name: str
         signature: str
         declaring_type: str | None
@@ -779,6 +797,7 @@ if TYPE_CHECKING:
         next_token: str | None
 
     class TypeTraitsKeys(TypedDict):
+        obsolete: str | None
         is_class: bool
         is_interface: bool
         is_enum: bool
@@ -792,6 +811,7 @@ if TYPE_CHECKING:
         full_name: str
         namespace: str | None
         kind: int
+        obsolete: str | None
         name: str
         declaration: str
         accessibility: int
@@ -812,6 +832,7 @@ if TYPE_CHECKING:
         full_name: str
         namespace: str | None
         kind: int
+        obsolete: str | None
 
     class PagedKeys(TypedDict):
         note: str | None
@@ -825,6 +846,9 @@ if TYPE_CHECKING:
         total: int
         count: int
         next_token: str | None
+
+    class MarkedKeys(TypedDict):
+        obsolete: str | None
 
     class NotedKeys(TypedDict):
         note: str | None

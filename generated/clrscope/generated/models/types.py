@@ -38,6 +38,7 @@ class DerivedType(Model):
     type_full_name: Annotated[str, Field(alias="TypeFullName")]
     assembly_path: Annotated[str, Field(alias="AssemblyPath")]
     kind: Annotated[Literal["interface", "baseType"], Field(alias="Kind")]
+    obsolete: Annotated[str | None, Field(alias="Obsolete")] = None
 
 
 class Hierarchy(Model):
@@ -142,4 +143,5 @@ if TYPE_CHECKING:
         full_name: str
         namespace: str | None
         kind: int
+        obsolete: str | None
         forwarded_to: str

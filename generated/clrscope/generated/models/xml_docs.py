@@ -11,6 +11,7 @@ from clrscope.generated.contract import Model
 from .shared import (
     CaseArguments,
     Counted,
+    Marked,
     OverloadArguments,
     PageArguments,
     TypeArguments,
@@ -38,20 +39,26 @@ class Docs(Model):
     inherited_from: Annotated[str | None, Field(alias="InheritedFrom")] = None
 
 
-class OverloadDocs(Model):
+class OverloadDocs(Marked):
     signature: str
     doc_id: Annotated[str, Field(alias="docId")]
     docs: Docs | None
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> OverloadDocsKeys: ...
 
 
 class GetXmlDocsForTypeRequest(TypeArguments, CaseArguments):
     pass
 
 
-class GetXmlDocsForTypeResult(Model):
+class GetXmlDocsForTypeResult(Marked):
     type: str
     doc_id: Annotated[str, Field(alias="docId")]
     docs: Docs
+    if TYPE_CHECKING:
+
+        def to_keys(self) -> GetXmlDocsForTypeResultKeys: ...
 
 
 class GetXmlDocsForMemberRequest(TypeArguments, CaseArguments, OverloadArguments, PageArguments):
@@ -79,3 +86,15 @@ if TYPE_CHECKING:
         member: str
         docs: Docs
         overloads: list[OverloadDocs]
+
+    class GetXmlDocsForTypeResultKeys(TypedDict):
+        obsolete: str | None
+        type: str
+        doc_id: str
+        docs: Docs
+
+    class OverloadDocsKeys(TypedDict):
+        obsolete: str | None
+        signature: str
+        doc_id: str
+        docs: Docs | None

@@ -10,8 +10,10 @@ from clrscope.handlers.calls.targets import is_case_sensitive, report_missing_su
 from clrscope.handlers.resolve.member_text import MemberQuery
 from clrscope.handlers.resolve.members import MemberSearch
 from clrscope.handlers.types.applied_attributes import attribute_types
+from clrscope.handlers.types.csharp.declarations import name_of
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
+from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
 from clrscope.handlers.types.surface import declared_members, inherited_members
 
@@ -71,15 +73,42 @@ def select_members(
         report_missing_supertypes(call, definition)
     if selected:
         return Selection(selected, _sort_note(filters))
-    if matching := [*declared_members(definition, matches), *filter(matches, above)]:
-        only_access = any(member.access is not Access.PUBLIC for member in matching) and not request.include_non_public
-        advice = (
-            "Set includeNonPublic=true." if only_access else "See includePublic, includeStatic and includeInstance."
+    everything = [*declared_members(definition, matches), *filter(matches, above or inherited_members(definition))]
+    return Selection([], _hidden_note(definition, everything, request, call))
+
+
+def _hidden_note(definition: TypeDef, matching: list[Member], request: VisibilityArguments, call: Call) -> str:
+    """Names all the switches that the likeliest of the matching members need, so that one more call is enough."""
+    inherits = isinstance(request, MemberFilterArguments) and request.include_inherited
+
+    def switches(member: Member) -> list[str]:
+        is_public = member.access is Access.PUBLIC
+        needed = {
+            "includeInherited": owner_of(member) != definition and not inherits,
+            "includePublic": is_public and not request.include_public,
+            "includeNonPublic": not is_public and not request.include_non_public,
+            "includeStatic": member.is_static and not request.include_static,
+            "includeInstance": not member.is_static and not request.include_instance,
+        }
+        return [f"{name}=true" for name, is_needed in needed.items() if is_needed]
+
+    def unlikeliness(member: Member) -> tuple[bool, bool, int]:
+        is_of_every_type = member.declaring_type.name.full in ("System.Object", "System.ValueType")
+        is_unwanted = member.access is not Access.PUBLIC if request.include_public else member.access is Access.PUBLIC
+        return is_of_every_type, is_unwanted, len(switches(member))
+
+    if not matching:
+        return (
+            f"No such member is declared by {name_of(definition)} or inherited, whatever its access. "
+            "Extension members were not searched; find_extension_methods_for lists those."
         )
-        return Selection([], f"{len(matching)} matching members are hidden by a filter. {advice}")
-    if count := 0 if inherits else sum(map(is_selected, inherited_members(definition))):
-        return Selection([], f"The type declares none, but inherits {count}. See includeInherited of get_type_members.")
-    return Selection([], None)
+    best = min(matching, key=unlikeliness)
+    needed = switches(best)
+    count = sum(set(switches(member)) <= set(needed) for member in matching)
+    if "includeInherited=true" not in needed:
+        return f"{count} matching members are hidden by a filter. Set {' and '.join(needed)}."
+    how = "Set" if call.tool.takes("includeInherited") else "Call get_type_members with"
+    return f"{count} matching members are inherited, as from {name_of(owner_of(best))}. {how} {' and '.join(needed)}."
 
 
 def _is_visible(member: Member, request: VisibilityArguments) -> bool:

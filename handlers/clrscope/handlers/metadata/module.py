@@ -125,6 +125,17 @@ class Module(Deriving):
         names = (self.type_name(token_of(TableId.ExportedType, row)) for row in rows)
         return {name.full: name for name in names if name.assembly != self.identity.name}
 
+    @lazy
+    def types_in_other_modules(self) -> dict[str, str]:
+        """In an assembly of several files, the file of each public top-level type that is not in this one."""
+        table = self.tables[TableId.ExportedType]
+        homes = ((row, table.token("Implementation", row)) for row in table.rows if self.tables.count(TableId.File))
+        return {
+            self.type_name(token_of(table.id, row)).full: self.name(home)
+            for row, home in homes
+            if table_of(home) == TableId.File
+        }
+
     def member_rows(self, table: TableId, type_row: int) -> Sequence[int]:
         """A type's rows of the MethodDef, Field, Property or Event table."""
         if table in _MEMBER_LISTS:

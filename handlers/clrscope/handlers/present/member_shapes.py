@@ -22,6 +22,7 @@ from clrscope.handlers.types.csharp.type_text import full_name, type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import block_of, owner_of
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MethodDef, PropertyDef, modifier_source
+from clrscope.handlers.types.obsolete import obsolete_mark
 from clrscope.handlers.types.parameters import Parameter
 
 
@@ -33,7 +34,12 @@ def declaring_type_name(member: Member) -> str:
 
 def member_head(member: Member, listed_type: TypeDef) -> MemberHead:
     inherited_from = declaring_type_name(member) if owner_of(member) != listed_type else None
-    return MemberHead(name=member.name, signature=long_signature(member), declaring_type=inherited_from)
+    return MemberHead(
+        name=member.name,
+        signature=long_signature(member),
+        declaring_type=inherited_from,
+        obsolete=obsolete_mark(member),
+    )
 
 
 def member_common(member: Member, listed_type: TypeDef) -> MemberCommon:

@@ -13,6 +13,8 @@ def no_types_note(assembly: Assembly) -> str | None:
     """None if the assembly has public types."""
     if assembly.public_types:
         return None
+    if note := _other_modules_note(assembly):
+        return note
     if shown := _forwarding_targets(assembly):
         return f"This is a facade: its types live in {shown}. Tools that take a typeName follow the forwarders."
     if assembly.types:
@@ -24,14 +26,20 @@ def type_list_note(assembly: Assembly) -> str | None:
     shown = assembly.public_types and _forwarding_targets(assembly)
     if shown:
         return f"Types that it forwards to {shown} are not listed. Tools that take a typeName follow the forwarders."
-    return no_types_note(assembly)
+    return no_types_note(assembly) or _other_modules_note(assembly)
+
+
+def _other_modules_note(assembly: Assembly) -> str | None:
+    if files := sorted(set(assembly.module.types_in_other_modules.values())):
+        return f"Types in the assembly's other modules were left out. Pass each as assemblyPath: {first_few(files)}."
+    return None
 
 
 def forwarded_note(assembly: Assembly) -> str | None:
     """For a search of this file alone. The runtime's System.Collections, for one, does not hold `List<T>`."""
     if shown := _forwarding_targets(assembly):
         return f"Types that {assembly.path.name} forwards were not searched. They live in {shown}."
-    return None
+    return _other_modules_note(assembly)
 
 
 def _forwarding_targets(assembly: Assembly) -> str:

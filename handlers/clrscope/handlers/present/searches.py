@@ -10,6 +10,7 @@ from clrscope.handlers.metadata.pdb import SequencePoint
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.declarations import name_of, short_signature, type_keywords
 from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
 from clrscope.handlers.types.scope import Scope, Unreadable
 
 T = TypeVar("T")
@@ -26,6 +27,7 @@ class HolderKeys(TypedDict):
     declaring_type: str
     member_kind: str
     member_name: str
+    obsolete: str | None
 
 
 class PositionKeys(TypedDict):
@@ -67,7 +69,12 @@ def linked_name(call: Call, holder: Holder) -> str:
 
 def holder_keys(call: Call, holder: Holder) -> HolderKeys:
     kind, name = ("type", holder.name.path[-1]) if isinstance(holder, TypeDef) else (holder.kind.value, holder.name)
-    return {"declaring_type": linked_name(call, holder), "member_kind": kind, "member_name": name}
+    return {
+        "declaring_type": linked_name(call, holder),
+        "member_kind": kind,
+        "member_name": name,
+        "obsolete": obsolete_mark_with_owners(holder),
+    }
 
 
 def holder_signature(holder: Holder) -> str:

@@ -12,6 +12,7 @@ from clrscope.handlers.types.definitions import TypeDef, TypeKind
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.generics import TypeParameter
 from clrscope.handlers.types.hierarchy import all_interfaces
+from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
 
 _KIND_NUMBERS = (TypeKind.CLASS, TypeKind.INTERFACE, TypeKind.ENUM, TypeKind.STRUCT, TypeKind.DELEGATE)
 _ACCESS_NUMBERS = (
@@ -28,6 +29,7 @@ _NESTED_TYPES_CHARS = 30_000
 class TypeTraits(TypedDict):
     """The keys of the TypeTraits shape."""
 
+    obsolete: str | None
     is_class: bool
     is_interface: bool
     is_enum: bool
@@ -40,6 +42,7 @@ class TypeTraits(TypedDict):
 
 def type_traits(definition: TypeDef) -> TypeTraits:
     return {
+        "obsolete": obsolete_mark_with_owners(definition),
         "is_class": definition.kind in (TypeKind.CLASS, TypeKind.DELEGATE),
         "is_interface": definition.is_interface,
         "is_enum": definition.kind is TypeKind.ENUM,
@@ -53,7 +56,12 @@ def type_traits(definition: TypeDef) -> TypeTraits:
 
 def type_summary(definition: TypeDef) -> TypeSummary:
     namespace = definition.name.namespace or None
-    return TypeSummary(full_name=name_of(definition), namespace=namespace, kind=_KIND_NUMBERS.index(definition.kind))
+    return TypeSummary(
+        full_name=name_of(definition),
+        namespace=namespace,
+        kind=_KIND_NUMBERS.index(definition.kind),
+        obsolete=obsolete_mark_with_owners(definition),
+    )
 
 
 def generic_parameter_shape(parameter: TypeParameter) -> GenParam:

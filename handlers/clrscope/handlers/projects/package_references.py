@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import Watch, is_file, is_folder
@@ -17,7 +18,11 @@ from clrscope.handlers.projects.packages import Package
 from clrscope.handlers.projects.paths import as_on_disk, written_path
 from clrscope.handlers.projects.version_ranges import best_version, is_version
 
-Resolution = tuple[str, list[Path]]
+
+class Resolution(NamedTuple):
+    version: str
+    assemblies: list[Path]
+    folder: Path | None = None
 
 
 @dataclass
@@ -30,6 +35,7 @@ class PackageReference:
     """None if the package is not on this machine."""
     assemblies: list[Path] = field(default_factory=list)
     """What the project compiles against."""
+    kind: Literal["analyzer", "analyzerAndLibrary"] | None = None
 
 
 def package_references(project: EvaluatedProject, watch: Watch) -> list[PackageReference]:
@@ -37,12 +43,14 @@ def package_references(project: EvaluatedProject, watch: Watch) -> list[PackageR
     merged: dict[tuple[str, str, str | None], PackageReference] = {}
     for build in project.first_configuration:
         for name, version, resolution in _resolve(project.path, build, watch):
-            resolved, assemblies = resolution or (None, [])
+            resolved, assemblies, folder = resolution or (None, [], None)
             reference = merged.setdefault(
                 (name.lower(), version, resolved), PackageReference(name, version, [], resolved)
             )
             reference.frameworks = list(dict.fromkeys([*reference.frameworks, build.framework]))
             reference.assemblies = list(dict.fromkeys([*reference.assemblies, *assemblies]))
+            if folder and is_folder(folder / "analyzers"):
+                reference.kind = "analyzerAndLibrary" if reference.assemblies else "analyzer"
     return list(merged.values())
 
 
@@ -89,7 +97,9 @@ def _restored(project: Path, build: Build, watch: Watch) -> dict[str, tuple[str 
             for library in assets.libraries(target):
                 folders = library.files([""], assets.package_folders) if library.name.lower() in asked else []
                 if folders and is_folder(watch.add(folders[0])):
-                    resolution = library.version, library.files(library.compile, assets.package_folders)
+                    resolution = Resolution(
+                        library.version, library.files(library.compile, assets.package_folders), folders[0]
+                    )
                     found[library.name.lower()] = asked[library.name.lower()], resolution
     return found
 
@@ -111,7 +121,7 @@ def _installed(name: str, version: str, project: Path, build: Build, watch: Watc
     wanted = f"{name}.{version}".lower()
     hinted = [written_path(project.parent, item.get("HintPath")) for item in build.snapshot.items_of("Reference")]
     if own := [path for path in hinted if wanted in map(str.lower, path.parts) and is_file(watch.add(path))]:
-        return version, own
+        return Resolution(version, own)
     roots = [
         configured_folder("repositoryPath", project.parent, watch),
         *(each / "packages" for each in project.parents),
@@ -124,4 +134,4 @@ def _installed(name: str, version: str, project: Path, build: Build, watch: Watc
 
 def _resolution(package: Package, framework: str) -> Resolution:
     group = package.assets(framework).compile
-    return package.version, group.assemblies if group else []
+    return Resolution(package.version, group.assemblies if group else [], package.folder)

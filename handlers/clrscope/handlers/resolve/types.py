@@ -1,6 +1,7 @@
 """Finds a type from the name that a person or an agent typed."""
 
 from collections import defaultdict
+from pathlib import PureWindowsPath
 
 from clrscope.generated.errors import ErrorCode
 from clrscope.handlers.base.errors import ToolError, nearest
@@ -33,6 +34,15 @@ def find_type(assembly: Assembly, text: str, *, case_sensitive: bool = False) ->
             recommended_params={"candidates": sorted(_display(assembly, n) for n in best)[:_MAX_CANDIDATES]},
         )
     found = assembly.exported_type(best[0])
+    outermost = best[0].full.partition("+")[0]
+    if found is None and (module := assembly.module.types_in_other_modules.get(outermost)):
+        raise ToolError(
+            ErrorCode.DEPENDENCY_RESOLUTION_FAILED,
+            f"{best[0].full} is in {module}, another module of the assembly {assembly.name}.",
+            suggestion="Pass that file as assemblyPath.",
+            recommended_params={"assemblyPath": str(assembly.path.parent / PureWindowsPath(module).name)},
+            details={"unresolvedDependencies": [module]},
+        )
     if found is None:
         raise ToolError(
             ErrorCode.DEPENDENCY_RESOLUTION_FAILED,

@@ -10,6 +10,7 @@ from clrscope.handlers.source.matching import at_points, candidates_for, likenes
 from clrscope.handlers.source.outline import Declaration, Outline, outline_of
 from clrscope.handlers.source.ownership import documents_of, visible_points
 from clrscope.handlers.source.preprocessor import defined_symbols
+from clrscope.handlers.source.templates import template_span
 from clrscope.handlers.types import known
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.members import Member, MemberKind, MethodDef
@@ -71,10 +72,23 @@ class _Search:
         if cut is None and not self._problems:
             cut = self._by_signature() or self._by_lines()
         if cut:
-            return cut
+            return self._in_template(cut) or cut
         if self._problems:
             raise NoSourceError(" ".join(list(self._problems)[:_MAX_PROBLEMS_TOLD]))
         raise NoSourceError(f"The files that the PDB names have no declaration of {self._member.name}; {self._why()}.")
+
+    def _in_template(self, cut: Cut) -> Cut | None:
+        """A member of a Razor file's @code block is found in the generated C#, and belongs to the Razor file."""
+        if not _is_c_sharp(cut.file.document) or "#line" not in cut.file.text:
+            return None
+        span = template_span(cut.file.text, cut.first_line, cut.last_line, self._pdb.documents)
+        if span is None or _is_c_sharp(span[0]) or not span[0].hash_algorithm:
+            return None
+        document, first, last = span
+        if file := self._file(document):
+            return Cut(file, "\n".join(file.text.split("\n")[first - 1 : last]), first)
+        where = f"lines {first} to {last} of {file_name(document.path)}"
+        return cut._replace(note=f"This is the generated copy of {where}. {next(reversed(self._problems))}")
 
     def _why(self) -> str:
         member = self._member

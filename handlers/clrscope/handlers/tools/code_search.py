@@ -167,7 +167,12 @@ def search_strings(request: SearchStringsRequest, call: Call) -> SearchStringsRe
 def _string_item(call: Call, hit: StringHit, query: TextQuery, projection: str) -> StringSummary | StringDetail:
     limit = _SHOWN_CHARS[projection]
     start = max(min(query.position_in(hit.value) - limit // 3, len(hit.value) - limit), 0)
-    of_assembly: HolderKeys = {"declaring_type": "", "member_kind": "assembly", "member_name": hit.assembly.name}
+    of_assembly: HolderKeys = {
+        "declaring_type": "",
+        "member_kind": "assembly",
+        "member_name": hit.assembly.name,
+        "obsolete": None,
+    }
     summary = StringSummary(
         value=hit.value[start : start + limit],
         length=len(hit.value) if len(hit.value) > limit else None,

@@ -18,6 +18,7 @@ from clrscope.handlers.types.csharp.declarations import name_of
 from clrscope.handlers.types.csharp.type_text import full_name, type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
+from clrscope.handlers.types.obsolete import obsolete_mark, obsolete_mark_with_owners
 
 Item = TypeVar("Item", bound=Model)
 
@@ -29,7 +30,13 @@ def _page_of_kind(
     members, note = select_members(definition, request, call, [kind])
     page = paginate(call, members, lambda member: render(member, definition))
     path = str(definition.assembly.path)
-    return MemberPage(type_name=name_of(definition), assembly_path=path, note=note, **page.counted()), page
+    return MemberPage(
+        type_name=name_of(definition),
+        assembly_path=path,
+        obsolete=obsolete_mark_with_owners(definition),
+        note=note,
+        **page.counted(),
+    ), page
 
 
 def get_type_methods(request: models.GetTypeMethodsRequest, call: Call) -> models.GetTypeMethodsResult:
@@ -75,6 +82,7 @@ def get_all_type_members(request: models.GetAllTypeMembersRequest, call: Call) -
     return models.GetAllTypeMembersResult(
         type_name=name_of(definition),
         assembly_path=str(definition.assembly.path),
+        obsolete=obsolete_mark_with_owners(definition),
         member_counts=models.MemberCounts(
             methods=counts[MemberKind.METHOD],
             properties=counts[MemberKind.PROPERTY],
@@ -97,6 +105,7 @@ def _brief(member: Member, definition: TypeDef) -> Model:
     common = shapes.member_common(member, definition)
     head = models.BriefMember(
         signature=common.signature,
+        obsolete=common.obsolete,
         access_modifier=common.access_modifier,
         is_static=common.is_static,
         attributes=common.attributes,
@@ -171,7 +180,7 @@ def analyze_type(request: models.AnalyzeTypeRequest, call: Call) -> models.Analy
 
 
 def _reflected(member: Member) -> Model:
-    head = models.ReflectedMember(member_type=member.kind.value, name=member.name)
+    head = models.ReflectedMember(member_type=member.kind.value, name=member.name, obsolete=obsolete_mark(member))
     if isinstance(member, PropertyDef):
         return models.ReflectedProperty(
             **head.to_keys(),

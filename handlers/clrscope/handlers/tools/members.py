@@ -26,6 +26,7 @@ from clrscope.handlers.calls.choices import split_choices
 from clrscope.handlers.calls.member_selection import select_members
 from clrscope.handlers.calls.paging import paginate
 from clrscope.handlers.calls.targets import assembly_of, bare_type_of, type_of
+from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.present import member_shapes as shapes
 from clrscope.handlers.present.notes import forwarded_note, joined, no_types_note
 from clrscope.handlers.resolve.member_text import MemberQuery
@@ -40,6 +41,7 @@ from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
+from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
 from clrscope.handlers.types.search import TABLE_BY_KIND, Hit, search_names
 
 _Item = MemberSummary | ConstructorItem | PropertyItem | FieldItem | EventItem | MethodItem
@@ -55,6 +57,7 @@ def get_type_members(request: GetTypeMembersRequest, call: Call) -> GetTypeMembe
     return GetTypeMembersResult(
         type_name=name_of(definition),
         assembly_path=str(definition.assembly.path),
+        obsolete=obsolete_mark_with_owners(definition),
         projection=request.projection,
         kinds=kinds,
         counts_by_kind={kind: counts[kind] for kind in kinds},
@@ -92,7 +95,9 @@ def search_members(request: SearchMembersRequest, call: Call) -> SearchMembersRe
     hits, note = search(non_public=request.include_non_public), None
     if not hits:
         hidden = len(search(non_public=True))
-        note = f"{hidden} non-public ones match. Set includeNonPublic=true." if hidden else no_types_note(assembly)
+        note = f"{hidden} non-public ones match. Set includeNonPublic=true." if hidden else None
+        if not note and (assembly.module.tables.count(TableId.ExportedType) or not assembly.types):
+            note = no_types_note(assembly)
         note = note or _fragment_note(request.name_contains)
     if assembly.public_types:
         note = joined(note, forwarded_note(assembly))
@@ -121,7 +126,13 @@ def _search_hit(hit: Hit, assembly: Assembly, call: Call) -> SearchHit:
         kind, signature = "type", f"{type_keywords(entity)} {name_of(entity)}"
     else:
         owner, kind, signature = name_of(definition), entity.kind.value, short_signature(entity)
-    return SearchHit(declaring_type=owner, member_kind=kind, name=hit.name, signature=signature)
+    return SearchHit(
+        declaring_type=owner,
+        member_kind=kind,
+        name=hit.name,
+        signature=signature,
+        obsolete=obsolete_mark_with_owners(entity),
+    )
 
 
 def analyze_method(request: AnalyzeMethodRequest, call: Call) -> AnalyzeMethodResult:
@@ -161,6 +172,7 @@ def _overload(method: MethodDef) -> Overload:
     ]
     return Overload(
         signature=f"{return_type} {method.name}{generics}({', '.join(each.type for each in parameters)})",
+        obsolete=obsolete_mark_with_owners(method),
         declaration=long_signature(method),
         declaring_type=shapes.declaring_type_name(method),
         is_static=method.is_static,

@@ -56,6 +56,7 @@ from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.hierarchy import all_interfaces, base_chain
 from clrscope.handlers.types.members import Member, MethodDef
 from clrscope.handlers.types.name_query import TypeQuery
+from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
 
 T = TypeVar("T")
 
@@ -140,7 +141,9 @@ def find_implementations_of(request: FindImplementationsOfRequest, call: Call) -
     def render(definition: TypeDef) -> ImplementationSummary | ImplementationDetail:
         bases = [each.type for each in base_chain(definition)]
         kind: Literal["interface", "baseType"] = "baseType" if any(map(lookup.pattern.matches, bases)) else "interface"
-        summary = ImplementationSummary(type_full_name=linked_name(call, definition), kind=kind)
+        summary = ImplementationSummary(
+            type_full_name=linked_name(call, definition), kind=kind, obsolete=obsolete_mark_with_owners(definition)
+        )
         if not lookup.is_full:
             return summary
         interfaces = (each.type for each in all_interfaces(definition))
@@ -160,7 +163,10 @@ def find_implementations_of(request: FindImplementationsOfRequest, call: Call) -
 
 def _method_hit(call: Call, member: Member) -> MethodHit:
     return MethodHit(
-        declaring_type=linked_name(call, member), method_name=member.name, signature=short_signature(member)
+        declaring_type=linked_name(call, member),
+        method_name=member.name,
+        signature=short_signature(member),
+        obsolete=obsolete_mark_with_owners(member),
     )
 
 

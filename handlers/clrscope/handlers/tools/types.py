@@ -32,6 +32,7 @@ from clrscope.handlers.types.csharp.declarations import name_of
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.hierarchy import all_interfaces, base_chain, derives_from
+from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
 
 _NESTED_CHARS_PER_BASE = 2_000
 _UNKNOWN_KIND = 9
@@ -107,7 +108,12 @@ def get_type_hierarchy(request: GetTypeHierarchyRequest, call: Call) -> Hierarch
         derived_types=None
         if derived is None
         else [
-            DerivedType(type_full_name=name_of(each), assembly_path=str(each.assembly.path), kind=kind)
+            DerivedType(
+                type_full_name=name_of(each),
+                assembly_path=str(each.assembly.path),
+                kind=kind,
+                obsolete=obsolete_mark_with_owners(each),
+            )
             for each in derived[:_MAX_DERIVED_LISTED]
         ],
         note=note,

@@ -21,6 +21,7 @@ from clrscope.handlers.types.docs.files import doc_files
 from clrscope.handlers.types.docs.ids import doc_id
 from clrscope.handlers.types.docs.prose import cref_text, prose
 from clrscope.handlers.types.members import Member
+from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
 
 
 def get_xml_docs_for_type(request: GetXmlDocsForTypeRequest, call: Call) -> GetXmlDocsForTypeResult:
@@ -28,7 +29,9 @@ def get_xml_docs_for_type(request: GetXmlDocsForTypeRequest, call: Call) -> GetX
     docs = docs_of(definition)
     if docs is None:
         raise _undocumented(definition, name_of(definition))
-    return GetXmlDocsForTypeResult(type=name_of(definition), doc_id=doc_id(definition), docs=docs)
+    return GetXmlDocsForTypeResult(
+        type=name_of(definition), doc_id=doc_id(definition), docs=docs, obsolete=obsolete_mark_with_owners(definition)
+    )
 
 
 def get_xml_docs_for_member(request: GetXmlDocsForMemberRequest, call: Call) -> GetXmlDocsForMemberResult:
@@ -44,7 +47,12 @@ def get_xml_docs_for_member(request: GetXmlDocsForMemberRequest, call: Call) -> 
 
 
 def _overload_docs(member: Member) -> OverloadDocs:
-    return OverloadDocs(signature=short_signature(member), doc_id=doc_id(member), docs=docs_of(member))
+    return OverloadDocs(
+        signature=short_signature(member),
+        doc_id=doc_id(member),
+        docs=docs_of(member),
+        obsolete=obsolete_mark_with_owners(member),
+    )
 
 
 def docs_of(entity: Documented) -> Docs | None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from clrscope.handlers.analysis.api_diff.changes import Reason, Rule, breaking, compatible
-from clrscope.handlers.analysis.api_diff.visibility import obsolete_notice
 from clrscope.handlers.metadata.flags import GenericFlags
 from clrscope.handlers.metadata.typesigs import OBJECT, NamedType, TypeSig, is_named, substitute, walk
 from clrscope.handlers.types.csharp.clauses import constraint_texts
@@ -11,6 +10,7 @@ from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.entity import Entity
 from clrscope.handlers.types.generics import TypeParameter
 from clrscope.handlers.types.hierarchy import supertypes
+from clrscope.handlers.types.obsolete import obsolete_notice
 
 _KEYWORDS = {
     GenericFlags.REFERENCE_TYPE: "class",

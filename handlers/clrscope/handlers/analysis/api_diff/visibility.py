@@ -6,16 +6,12 @@ from clrscope.handlers.metadata.flags import FieldFlags
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.metadata.typesigs import NamedType, TypeName
-from clrscope.handlers.types import known
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef, TypeKind
-from clrscope.handlers.types.entity import Access, Entity
+from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.members import Member, MethodDef
 
 HIDDEN, TO_SUBCLASSES, TO_ALL = range(3)
-
-# Compilers put these on ref structs and on constructors, to keep older compilers away.
-_COMPILER_NOTICES = ("Types with embedded references are not", "Constructors of types with required members are not")
 
 
 def reach(access: Access) -> int:
@@ -101,13 +97,3 @@ def api_members(definition: TypeDef) -> list[Member]:
     fields = [each for each in definition.fields if not each.flags & FieldFlags.RUNTIME_SPECIAL_NAME]
     methods = [each for each in definition.methods if not each.is_accessor and each.name != ".cctor"]
     return [*fields, *definition.properties, *definition.events, *methods]
-
-
-def obsolete_notice(entity: Entity) -> tuple[str, bool] | None:
-    """The message of an Obsolete attribute, and whether using the entity is an error."""
-    attribute = entity.attribute(known.OBSOLETE)
-    if attribute is None:
-        return None
-    values = attribute.values()
-    message = values[0] if values and isinstance(values[0], str) else ""
-    return None if message.startswith(_COMPILER_NOTICES) else (message, values[1:2] == [True])

@@ -4,12 +4,13 @@ import re
 
 from clrscope.handlers.analysis.api_diff.changes import Change
 from clrscope.handlers.analysis.api_diff.matching import exact_key, members_above, value_type
-from clrscope.handlers.analysis.api_diff.visibility import api_members, exported_types, obsolete_notice
+from clrscope.handlers.analysis.api_diff.visibility import api_members, exported_types
 from clrscope.handlers.base.errors import nearest
 from clrscope.handlers.metadata.typesigs import TypeSig
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import Member, MemberKind
+from clrscope.handlers.types.obsolete import obsolete_notice
 from clrscope.handlers.types.surface import signature_key
 
 _WORD = re.compile(r"\w+")

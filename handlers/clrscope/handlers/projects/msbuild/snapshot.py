@@ -19,7 +19,7 @@ PROPERTIES = (
     "TargetFrameworkVersion",
     "TargetFrameworks",
 )
-ITEM_TYPES = ("PackageReference", "PackageVersion", "ProjectReference", "Reference")
+ITEM_TYPES = ("Analyzer", "FrameworkReference", "PackageReference", "PackageVersion", "ProjectReference", "Reference")
 
 
 def split_list(text: str) -> list[str]:

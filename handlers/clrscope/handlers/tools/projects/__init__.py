@@ -1,6 +1,5 @@
 """Handlers of specs/tools/projects.yaml."""
 
-import os
 from pathlib import Path
 
 from clrscope.generated.models.projects import (
@@ -17,7 +16,6 @@ from clrscope.generated.models.projects import (
     GetProjectOutputPathsRequest,
     GetProjectOutputPathsResult,
     ProjectEvaluation,
-    ProjectLink,
     ProjectOutput,
     ProjectPackage,
     ResolvePackageReferencesRequest,
@@ -25,7 +23,7 @@ from clrscope.generated.models.projects import (
     SolutionProject,
 )
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
-from clrscope.handlers.base.files import Watch, is_file, stamp_of
+from clrscope.handlers.base.files import Watch, is_file
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.paging import paginate
 from clrscope.handlers.projects.libraries import ResolvedLibrary
@@ -33,12 +31,17 @@ from clrscope.handlers.projects.monikers import parse_moniker
 from clrscope.handlers.projects.msbuild.evaluator import EvaluatedProject
 from clrscope.handlers.projects.nuget_cache import packages_folder
 from clrscope.handlers.projects.package_references import PackageReference, package_references
-from clrscope.handlers.projects.paths import written_path
 from clrscope.handlers.projects.runtime_files import deps_path, read_deps
 from clrscope.handlers.projects.solutions import SolutionEntry, read_solution
 from clrscope.handlers.resolve.paths import given_path
 from clrscope.handlers.resolve.projects import evaluate, locate_project, locate_solution
 from clrscope.handlers.tools.projects.package_graph import GraphShapes, restore_note, restored_target
+from clrscope.handlers.tools.projects.references import (
+    assembly_references,
+    framework_references,
+    is_missing,
+    project_references,
+)
 
 _MAX_SKIPPED_LISTED = 10
 _MAX_ASSEMBLY_PATH_CHARS = 20_000
@@ -52,7 +55,7 @@ def analyze_solution(request: AnalyzeSolutionRequest, call: Call) -> AnalyzeSolu
             name=entry.name,
             relative_path=entry.relative_path,
             full_path=str(entry.path),
-            is_missing=_missing(entry.path, watch),
+            is_missing=is_missing(entry.path, watch),
             project_guid=entry.guid,
             project_type_guid=entry.type_guid,
         )
@@ -63,11 +66,6 @@ def analyze_solution(request: AnalyzeSolutionRequest, call: Call) -> AnalyzeSolu
     )
 
 
-def _missing(path: Path, watch: Watch) -> bool | None:
-    """None leaves the key out."""
-    return None if stamp_of(watch.add(path)) else True
-
-
 def analyze_project(request: AnalyzeProjectRequest, call: Call) -> AnalyzeProjectResult:
     project, watch = evaluate(locate_project(request.project_file_path, call), call, every=True), Watch()
     first = project.builds[0]
@@ -76,10 +74,6 @@ def analyze_project(request: AnalyzeProjectRequest, call: Call) -> AnalyzeProjec
     crowded_note = "AssemblyPaths were left out for size; resolve_package_references lists them."
     for reference in references if is_crowded else ():
         reference.assemblies = []
-    written = (
-        item.identity for build in project.first_configuration for item in build.snapshot.items_of("ProjectReference")
-    )
-    linked = {written_path(project.path.parent, each): each.replace("\\", os.sep) for each in written}
     return AnalyzeProjectResult(
         project_name=project.path.stem,
         target_framework=first.framework,
@@ -87,10 +81,10 @@ def analyze_project(request: AnalyzeProjectRequest, call: Call) -> AnalyzeProjec
         output_type=first.snapshot.get("OutputType"),
         assembly_name=first.snapshot.get("AssemblyName"),
         root_namespace=first.snapshot.get("RootNamespace"),
-        project_references=[
-            ProjectLink(name=path.stem, relative_path=text, full_path=str(path), is_missing=_missing(path, watch))
-            for path, text in linked.items()
-        ],
+        project_references=project_references(project, watch),
+        references=assembly_references(project, "Reference", watch) or None,
+        framework_references=framework_references(project) or None,
+        analyzers=assembly_references(project, "Analyzer", watch) or None,
         package_references=[_package(each, project) for each in references],
         output_paths=_output_folders(project),
         evaluation=_evaluation(project),
@@ -116,6 +110,7 @@ def _package(reference: PackageReference, project: EvaluatedProject) -> ProjectP
         version=reference.version,
         resolved_version=None if reference.resolved_version == reference.version else reference.resolved_version,
         assembly_paths=[str(path) for path in reference.assemblies],
+        kind=reference.kind,
         is_resolved=reference.resolved_version is not None,
         target_frameworks=reference.frameworks
         if len(reference.frameworks) < len(project.first_configuration)

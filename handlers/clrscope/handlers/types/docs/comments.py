@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from clrscope.handlers.base import log
 from clrscope.handlers.metadata.typesigs import GenericParameter, substitute
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.type_text import type_text
@@ -47,21 +48,22 @@ class _Resolver:
         owner = entity if isinstance(entity, TypeDef) else entity.declaring_type
         element = _entry(entity.assembly, doc_id(entity), doc_id(owner))
         if element is None:
-            return self._inherited(entity, None, hops) if isinstance(entity, Member) else None
+            return self._inherited(entity, None, hops, renames=True) if isinstance(entity, Member) else None
         origin = None
         for section in (element, *element):
-            for marker in section.findall("inheritdoc"):
-                if source := self._inherited(entity, marker.get("cref"), hops):
+            for marker in element.findall("inheritdoc") if section is element else section.findall(".//inheritdoc"):
+                cref, has_path = marker.get("cref"), "@name" in marker.get("path", "")
+                if source := self._inherited(entity, cref, hops, renames=not (cref or has_path)):
                     origin = origin or source.inherited_from
-                    _fill(element, section, marker, source.element)
+                    _fill(element, section, marker, source.element, entity)
                 elif section is element and len(element) == 1:
                     return None
         return Comment(element, origin)
 
-    def _inherited(self, entity: Documented, cref: str | None, hops: int) -> Comment | None:
+    def _inherited(self, entity: Documented, cref: str | None, hops: int, *, renames: bool) -> Comment | None:
         for source in _sources(entity, cref):
             if found := self.comment(source, hops + 1):
-                _adapt(found.element, source, entity, by_position=cref is None)
+                _adapt(found.element, source, entity, by_position=renames)
                 return Comment(found.element, found.inherited_from or doc_id(source))
         return None
 
@@ -91,28 +93,42 @@ def _adapt(element: Element, source: Documented, heir: Documented, *, by_positio
         renames = names if node.tag in ("param", "paramref") else arguments if node.tag == "typeparamref" else {}
         if node.get("name") in renames:
             node.set("name", renames[node.attrib["name"]])
-    own = {parameter.name for parameter in parameters_of(heir)}
-    for node in element.findall("param"):
-        if node.get("name") not in own:
-            element.remove(node)
 
 
 def _key(section: Element) -> tuple[str, str | None]:
     return section.tag, section.get("name") or section.get("cref")
 
 
-def _fill(comment: Element, section: Element, marker: Element, source: Element) -> None:
+def _fill(comment: Element, section: Element, marker: Element, source: Element, heir: Documented) -> None:
     """At the top, adds the sections that the comment lacks. Inside a section, puts in the source's text."""
-    path = (marker.get("path") or "").lstrip("/").removesuffix("/node()")
-    try:
-        chosen = source.findall(path) if path else list(source)
-    except (SyntaxError, TypeError, KeyError):  # ElementTree knows only a part of XPath.
-        chosen = list(source)
-    if section is comment:
-        present = {_key(each) for each in comment}
-        comment.extend(each for each in chosen if _key(each) not in present)
-        return
-    for each in chosen:
-        if path or _key(each) == _key(section):
+    path = marker.get("path") or ""
+    if section is not comment:
+        same = [each for each in source if _key(each) == _key(section)]
+        for each in _chosen(source, path, same) if path else same:
             marker.text = (marker.text or "") + (each.text or "")
             marker.extend(copy.deepcopy(list(each)))
+        return
+    present = {_key(each) for each in comment}
+    own = {parameter.name for parameter in parameters_of(heir)} if isinstance(heir, Member) else None
+    for each in _chosen(source, path, [source]) if path else list(source):
+        if each.tag == "param" and own is not None and each.get("name") not in own:
+            if "@name" not in path:
+                continue
+            each.tag, each.attrib = "summary", {}  # A property that is described by a constructor's parameter.
+        if _key(each) not in present:
+            comment.append(each)
+
+
+def _chosen(source: Element, path: str, context: list[Element]) -> list[Element]:
+    """The elements that an XPath names. A relative one starts from `context`."""
+    chosen: list[Element] = []
+    for part in (re.sub(r"/?(?:node|text)\(\)$", "", each.strip()) for each in path.split("|")):
+        excluded = re.findall(r"self::(\w+)", part) if "[not(" in part else []
+        steps = part.partition("[not(")[0].replace("/member/", "/", 1)
+        starts, steps = ([source], f".{steps}") if steps.startswith("/") else (context, steps or ".")
+        try:
+            chosen += [each for start in starts for each in start.findall(steps) if each.tag not in excluded]
+        except (SyntaxError, TypeError, KeyError):  # ElementTree knows only a part of XPath.
+            log.fallbacks.info("The inheritdoc path %r is ignored", path)
+            return list(source) if context == [source] else context
+    return chosen

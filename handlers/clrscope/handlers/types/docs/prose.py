@@ -1,5 +1,6 @@
 """Turns the markup of a doc comment into readable text."""
 
+import inspect
 import re
 import textwrap
 from xml.etree.ElementTree import Element
@@ -15,9 +16,13 @@ _BLOCKS = ("para", "p", "note", "ul", "ol", "div", "h1", "h2", "h3", "h4")
 def prose(element: Element | None) -> str | None:
     if element is None:
         return None
-    folded = re.sub(r"\s+", " ", _content(element, 0))
+    content = _content(element, 0)
+    if element.tag == "example":  # Often code with no <code>, where a `//` comment ends with its line.
+        content = re.sub("(?m)^ +", lambda indent: _KEPT_SPACE * len(indent[0]), inspect.cleandoc(content))
+        content = content.replace("\n", _BREAK)
+    folded = re.sub(r"\s+", " ", content)
     laid_out = re.sub(f" ?{_BREAK} ?", "\n", folded).replace(_KEPT_SPACE, " ")
-    return re.sub(r"\n{3,}", "\n\n", laid_out).strip() or None
+    return re.sub(r"\n(?: *\n)+", "\n\n", laid_out).strip() or None
 
 
 def cref_text(cref: str) -> str:
