@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from codegen.checks import check_spec
 from codegen.model import (
     SHARED_MODULE,
+    TURN_RULES,
     Area,
     Error,
     Example,
@@ -29,7 +30,7 @@ Raw = dict[str, Any]
 
 _KEYWORDS = ("default", "enum", "minimum", "maximum", "minLength", "maxLength")
 _RULES = ("path", "commaList", "error", "perPage", "defaultOption")
-_BEHAVIOURS = ("cached", "paged", "caveats")
+_BEHAVIOURS = ("cached", "paged", "caveats", *TURN_RULES)
 
 
 def load_spec(folder: Path) -> Spec:

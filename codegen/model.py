@@ -11,6 +11,7 @@ from codegen.reading import Place
 SCALARS = ("string", "integer", "number", "boolean")
 BUILT_IN_TYPES = (*SCALARS, "array", "object", "any", "union")
 SHARED_MODULE = "shared"
+TURN_RULES = ("queued", "urgent", "opens", "selects")
 CAVEATS = "Caveats"
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from codegen.emitters import PACKAGE, json_file
-from codegen.model import Error, Prompt, Resource, Spec, Tool
+from codegen.model import TURN_RULES, Error, Prompt, Resource, Spec, Tool
 from codegen.schemas import input_schema, output_schema
 
 _ANNOTATIONS = {
@@ -53,6 +53,7 @@ def tool_entry(spec: Spec, tool: Tool) -> dict[str, Any]:
         "requires": tool.requires,
         "is_cached": "cached" in spec.behaviours(tool),
         "is_paged": "paged" in spec.behaviours(tool),
+        "turn": [rule for rule in TURN_RULES if rule in spec.behaviours(tool)],
         "page_size": tool.page_size,
         "links": tool.links,
         "hints": tool.hints,

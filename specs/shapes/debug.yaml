@@ -46,6 +46,7 @@ errors:
 
 argumentSets:
   SessionArguments:
+    queued: true
     properties:
       sessionId: {type: string, description: By default the selected session.}
     errors: [SessionNotFound]
@@ -59,6 +60,7 @@ argumentSets:
         description: How long to wait for a stop or an exit. By default 10 s if something could stop it, else 1 s.
 
   NewSessionArguments:
+    opens: true
     uses: [WaitArguments]
     properties:
       sessionId: {type: string, minLength: 1, maxLength: 100, description: "The new session's id, else from the name."}

@@ -150,6 +150,7 @@ tools:
     effect: changesState
     async: true
     input:
+      urgent: true
       uses: [ResumeArguments]
     kind: debug.stop
     output: StopReport
@@ -228,6 +229,7 @@ tools:
     effect: reads
     async: true
     input:
+      urgent: true
       uses: [SessionArguments]
       properties:
         timeoutMs: {type: integer, minimum: 0, maximum: 600000, default: 0, description: How long to wait for a stop or an exit.}
@@ -270,6 +272,7 @@ tools:
     effect: runsCode
     async: true
     input:
+      urgent: true
       uses: [SessionArguments]
     kind: debug.ended
     output: EndedSession
@@ -286,6 +289,7 @@ tools:
     effect: runsCode
     async: true
     input:
+      urgent: true
       required: [sessionId]
       properties:
         sessionId: string
@@ -305,6 +309,7 @@ tools:
     effect: reads
     async: true
     input:
+      queued: true
       properties: {}
     kind: debug.sessions
     output: SessionList
@@ -321,6 +326,7 @@ tools:
     effect: changesState
     async: true
     input:
+      selects: true
       required: [sessionId]
       properties:
         sessionId: string

@@ -19,6 +19,8 @@ class ToolSpec:
     requires: list[str]
     is_cached: bool
     is_paged: bool
+    turn: list[str]
+    """The spec's keys that order it among debugging calls. Empty for any other tool."""
     page_size: int | None
     links: bool
     hints: dict[str, str]

@@ -1,10 +1,12 @@
 """The path of a call, shared by MCP and the command line: arguments in, one envelope out."""
 
+import asyncio
 import importlib
 import inspect
 import logging
 import time
 from collections.abc import Awaitable
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, cast
 
 import anyio
@@ -47,6 +49,7 @@ class Dispatcher:
         self.services = services
         self._cache: ResponseCache[Reply] = ResponseCache(services.options)
         self._bindings: dict[str, Binding] = {}
+        self._loading = asyncio.Lock()
         # Its own limiter, so that busy workers cannot keep stdin and stdout from their threads.
         self._workers = anyio.CapacityLimiter(_WORKER_THREADS)
 
@@ -76,8 +79,9 @@ class Dispatcher:
         return reply
 
     async def _binding(self, tool: ToolSpec) -> Binding:
-        if tool.name not in self._bindings:
-            self._bindings[tool.name] = await anyio.to_thread.run_sync(load_binding, tool)
+        async with self._loading:  # Or a call would overtake one whose tool is still being imported.
+            if tool.name not in self._bindings:
+                self._bindings[tool.name] = await anyio.to_thread.run_sync(load_binding, tool)
         return self._bindings[tool.name]
 
     async def _forwarded(
@@ -113,7 +117,9 @@ class Dispatcher:
         return Call(self.services, monitor, tool=tool, request=self._request(binding, tool, arguments))
 
     async def _run_on_loop(self, binding: Binding, call: Call) -> Reply:
-        return _within_limit(call, success(call, await cast(Awaitable[Model], binding.handler(call.request, call))))
+        async with _turn(call):
+            result = await cast(Awaitable[Model], binding.handler(call.request, call))
+        return _within_limit(call, success(call, result))
 
     def _run_in_thread(self, binding: Binding, tool: ToolSpec, arguments: dict[str, Any], monitor: Monitor) -> Reply:
         with recording() as reads:
@@ -133,6 +139,14 @@ class Dispatcher:
                 call = Call(self.services, monitor, tool=tool, request=call.request, page_budget=budget)
         self._cache.put(call, _within_limit(call, reply), reads)
         return reply
+
+
+def _turn(call: Call) -> AbstractAsyncContextManager[None]:
+    if not call.tool.turn:
+        return nullcontext()
+    from clrscope.handlers.calls.turns import Turns  # It imports the debugger, which would slow every start.
+
+    return call.services.get(Turns).taken(call)
 
 
 def _within_limit(call: Call, reply: Reply) -> Reply:

@@ -1,0 +1,17 @@
+import pytest
+
+from tests.support.builds import built_dll
+from tests.support.dotnet import dotnet_root
+from tests.support.till import PATIENT, apphost_of
+
+
+@pytest.fixture
+def relay(debugger):
+    """Runs a scene of Relay on that version of .NET until it stops or exits."""
+
+    def run(scene, *breakpoints, major=10, **options):
+        program = apphost_of(built_dll("Relay", major=major))
+        arguments = {"args": scene.split(), "breakpoints": breakpoints, "timeoutMs": PATIENT, **options}
+        return debugger.data("launch", program=program, env={"DOTNET_ROOT": dotnet_root(major)}, **arguments)
+
+    return run
