@@ -1,11 +1,13 @@
 """Options that can change while the server runs."""
 
 import logging
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeVar
 
+from clrscope.handlers.base.files import absolute, is_file
 from clrscope.handlers.base.settings import is_inspect_only, variable
 
 T = TypeVar("T")
@@ -40,8 +42,15 @@ def _from_environment(name: str, spellings: Mapping[str, T], default: str) -> T:
     return spellings.get(text, spellings["off"])
 
 
+def _chosen_workspace() -> Path | None:
+    text = (variable("WORKSPACE") or "").strip().strip("\"'")
+    return absolute(os.path.expanduser(text)) if text else None  # noqa: PTH111 - never raises
+
+
 @dataclass
 class RuntimeOptions:
+    chosen_workspace: Path | None = field(default_factory=_chosen_workspace)
+    client_roots: list[Path] = field(default_factory=list)
     search_roots: list[Path] = field(default_factory=list)
     default_max_items: int = DEFAULT_PAGE_SIZE
     cache_ttl_seconds: int = 300
@@ -60,3 +69,17 @@ class RuntimeOptions:
             else _from_environment("PROJECT_EVALUATION", PROJECT_EVALUATION_SPELLINGS, "auto")
         )
     )
+
+    @property
+    def workspace_places(self) -> list[Path]:
+        """Folders, or the one solution or project that was chosen. Never empty."""
+        return [self.chosen_workspace] if self.chosen_workspace else self.client_roots or [Path.cwd()]
+
+    @property
+    def workspace_folders(self) -> list[Path]:
+        return [place.parent if is_file(place) else place for place in self.workspace_places]
+
+    @property
+    def workspace_root(self) -> Path:
+        """Where relative paths start."""
+        return self.workspace_folders[0]

@@ -9,12 +9,14 @@ from clrscope.generated.models.shared import (
     MoreAssembliesArguments,
     TypeArguments,
     UnreadableFile,
+    WithinArguments,
 )
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import is_file
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
 from clrscope.handlers.resolve.handles import HandleStore
+from clrscope.handlers.resolve.scopes import scope_within
 from clrscope.handlers.resolve.types import find_type
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
@@ -84,3 +86,8 @@ def report_unreadable(call: Call, path: Path, problem: str) -> None:
         del listed[_MAX_UNREADABLE_LISTED:]
     if (entry := UnreadableFile(path=str(path), problem=problem)) not in listed:
         listed.append(entry)
+
+
+def scope_asked(request: WithinArguments, call: Call, *, with_code: bool = False) -> Scope:
+    """What `within` names. `with_code` asks for a framework whose methods have bodies."""
+    return scope_within(request.within, call, with_code=with_code)

@@ -25,7 +25,7 @@ def locate_assembly(text: str, context: Context) -> Path:
     if "/" not in text and Path(text).name == text and not (found and is_file(found)):
         found = _by_name(text, context) or found
     if found is None:
-        raise _not_found(text)
+        raise _not_found(text, context)
     return found
 
 
@@ -34,8 +34,8 @@ def locate_package(query: PackageQuery, context: Context) -> PackageAssembly:
     return find_package_assembly(query, Watch())
 
 
-def _not_found(text: str) -> ToolError:
-    error = assembly_not_found(absolute(text))
+def _not_found(text: str, context: Context) -> ToolError:
+    error = assembly_not_found(absolute(context.services.options.workspace_root / text))
     if versions := package_versions(text):
         error.suggestion = f"{text} is a cached package. To read it, add the version: {text}@{versions[0]}."
     return error

@@ -8,16 +8,17 @@ from clrscope.handlers.resolve.context import Context
 
 
 def locate(text: str, context: Context) -> Path | None:
-    """An existing file or folder. A relative path is tried in the working folder, then in each search root."""
+    """An existing file or folder. A relative path is tried in the workspace, working folder and search roots."""
+    options = context.services.options
+    roots = dict.fromkeys([*options.workspace_folders, Path.cwd(), *options.search_roots])
     # A path from Windows habits still means the same on other systems.
     for spelling in dict.fromkeys((text, text.replace("\\", "/"))):
-        places: list[str | Path] = [spelling, *(root / spelling for root in context.services.options.search_roots)]
-        for place in places:
-            if stamp_of(path := absolute(place)):
+        for root in roots:
+            if stamp_of(path := absolute(root / spelling)):
                 return path
     return None
 
 
 def given_path(text: str, context: Context) -> Path:
     """It may not exist."""
-    return locate(text, context) or written_path(Path(), text)
+    return locate(text, context) or written_path(context.services.options.workspace_root, text)

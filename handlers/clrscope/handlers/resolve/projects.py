@@ -10,6 +10,7 @@ from clrscope.handlers.projects.msbuild.evaluator import EvaluatedProject, Evalu
 from clrscope.handlers.projects.msbuild.xml_reader import read_project_xml
 from clrscope.handlers.projects.paths import written_path
 from clrscope.handlers.projects.solutions import SOLUTION_SUFFIXES
+from clrscope.handlers.projects.workspace.project import usual_assets_places
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.paths import given_path
 
@@ -81,9 +82,7 @@ def locate_assets(text: str, context: Context) -> Path:
     else:
         project = locate_project(text, context)
         declared = read_project_xml(project, {}, Watch()).get("ProjectAssetsFile")
-        # The others are for a location that only MSBuild could have computed.
-        artifacts = (folder / "artifacts" / "obj" / project.stem / ASSETS_NAME for folder in project.parents)
-        places = [written_path(project.parent, declared), project.parent / "obj" / ASSETS_NAME, *artifacts]
+        places = [written_path(project.parent, declared), *usual_assets_places(project)]
     watch = Watch()
     if found := next((place for place in places if is_file(watch.add(place))), None):
         return found

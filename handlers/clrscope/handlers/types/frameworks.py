@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -53,6 +54,15 @@ class FrameworkResolution:
     missing: list[str] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
     """Where to look for a reference: the packs, then a runtime for what they lack."""
+    api_folders: list[Path] = field(default_factory=list)
+    """For projects: those of `folders` in which a name is looked up."""
+
+    def is_exactly(self, target: TargetFramework) -> bool:
+        """False if a runtime of another version stands in."""
+        if self.kind == "referencePack":
+            return True
+        is_same = bool(self.api_folders) and self.api_folders[0].name.startswith("{}.{}.".format(*target.version))
+        return target.family == CORE_APP and is_same
 
 
 def declared_framework(module: Module) -> str | None:
@@ -95,7 +105,7 @@ def resolve_framework(
     packs = {name: find_pack(name, target, roots, watch) for name in names}
     found = [pack for pack in packs.values() if pack]
     shared = dict.fromkeys((BASE_FRAMEWORK, *names))
-    runtimes = [runtime for name in shared if (runtime := _find_runtime(name, target, roots, watch))]
+    runtimes = [runtime for name in shared if (runtime := find_runtime(name, target, roots, watch))]
     return FrameworkResolution(
         "referencePack" if packs[names[0]] else "hostRuntime" if runtimes else "none",
         found,
@@ -104,16 +114,20 @@ def resolve_framework(
     )
 
 
-def framework_names(module: Module, target: TargetFramework | None, declared: list[str]) -> list[str]:
+def pack_names(target: TargetFramework | None, declared: Sequence[str]) -> list[str]:
     if target and target.family != CORE_APP:
         return ["NETStandard.Library" if target.family == STANDARD else FRAMEWORK]
     # Microsoft.WindowsDesktop.App.WPF is a profile of the framework that its first three parts name.
-    names = [BASE_FRAMEWORK, *(".".join(name.split(".")[:3]) for name in declared)]
+    return list(dict.fromkeys([BASE_FRAMEWORK, *(".".join(name.split(".")[:3]) for name in declared)]))
+
+
+def framework_names(module: Module, target: TargetFramework | None, declared: list[str]) -> list[str]:
+    names = list(declared)
     for name, prefixes in _FRAMEWORK_BY_PREFIX.items():
         wanted = (each.name for each in module.references if each.name.startswith(prefixes))
         if any(not is_file(module.path.parent / f"{each}.dll") for each in wanted):
             names.append(name)
-    return list(dict.fromkeys(names))
+    return pack_names(target, names)
 
 
 def find_pack(name: str, target: TargetFramework | None, roots: list[Path], watch: Watch) -> Pack | None:
@@ -141,7 +155,7 @@ def find_pack(name: str, target: TargetFramework | None, roots: list[Path], watc
     return None
 
 
-def _find_runtime(name: str, target: TargetFramework | None, roots: list[Path], watch: Watch) -> Path | None:
+def find_runtime(name: str, target: TargetFramework | None, roots: list[Path], watch: Watch) -> Path | None:
     """The target's own major version if it is installed, else the newest."""
     installed = [each for root in roots for each in version_folders(watch.add(root / "shared" / name))]
     major = f"{target.version[0]}." if target and target.family == CORE_APP else ""

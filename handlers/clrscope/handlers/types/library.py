@@ -7,14 +7,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
+from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import stamp_of
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.types.scope import Scope
+from clrscope.handlers.types.workspace_scope import Selection, WorkspaceScope
 
 _MAX_FILE_BYTES_HELD = 96 * 2**20
 _BYTES_BETWEEN_COLLECTIONS = 32 * 2**20
+_MAX_WORKSPACE_SCOPES = 4
 
 
 class Library:
@@ -22,6 +28,8 @@ class Library:
         self._options = services.options
         self._lock = threading.Lock()
         self._scopes: OrderedDict[tuple[Path, ...], Scope] = OrderedDict()
+        # Apart, so that a look at one file does not cost the next search of the workspace its indexes.
+        self._workspace_scopes: LRUCache[tuple[object, ...], WorkspaceScope] = LRUCache(_MAX_WORKSPACE_SCOPES)
         self._bytes_read = 0
         self._has_dropped = False
         # Scopes own the modules. This only lets them share.
@@ -39,6 +47,23 @@ class Library:
             self._scopes[key] = scope
             self._scopes.move_to_end(key)
             self._evict()
+        self._free_dropped_modules()
+        return scope
+
+    def workspace_scope(self, selection: Selection, *, fresh: bool = False) -> WorkspaceScope:
+        key = (selection.workspace.places, *selection[1:])
+        with self._lock:
+            known = self._workspace_scopes.get(key)
+        if known and not fresh and known.workspace is selection.workspace and known.watch.is_current():
+            return known
+        scope = WorkspaceScope(selection, self._read if fresh else self.module)
+        for path in scope.paths if known else ():
+            # The old scope still holds the modules that have not changed, with their indexes.
+            with falling_back(ToolError):
+                scope.open(path)
+        with self._lock:
+            self._has_dropped |= bool(known) or len(self._workspace_scopes) == _MAX_WORKSPACE_SCOPES
+            self._workspace_scopes[key], known = scope, None
         self._free_dropped_modules()
         return scope
 

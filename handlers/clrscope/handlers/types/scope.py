@@ -32,6 +32,12 @@ class Scope:
     """Holds one consistent view of the files. `watch` says when it is out of date."""
 
     def __init__(self, primary: Path, additional: Sequence[Path], load: Callable[[Path], Module]) -> None:
+        self._start(load, additional)
+        self.open(primary)
+        self.paths = list(dict.fromkeys([primary, *self._expand(additional)]))
+        """The files that a scan covers."""
+
+    def _start(self, load: Callable[[Path], Module], additional: Sequence[Path]) -> None:
         self.watch = Watch()
         self.additional = tuple(additional)
         """Files and folders, as given."""
@@ -40,9 +46,24 @@ class Scope:
         self._by_name: dict[str, Assembly | None] = {}
         self._has_file: dict[str, bool] = {}
         self._listings: dict[Path, dict[str, Path]] = {}
-        self.primary = self.open(primary)
-        self.paths = list(dict.fromkeys([primary, *self._expand(additional)]))
-        """The files that a scan covers."""
+
+    @lazy
+    def primary(self) -> Assembly:
+        return self.open(self.paths[0])
+
+    @lazy
+    def assemblies(self) -> list[Assembly]:
+        """Those of `paths` that open. A scan names the others."""
+        return list(self.scan(Monitor(), []))
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether one assembly was named, and no more."""
+        return not self.additional
+
+    def libraries_naming(self, name: str) -> Iterator[list[Assembly]]:
+        """For a scope of projects: the assemblies of their packages that may hold the name, then the framework's."""
+        return iter(())
 
     def _expand(self, additional: Sequence[Path]) -> Iterable[Path]:
         for path in map(self.watch.add, additional):
@@ -116,9 +137,11 @@ class Scope:
         """The assembly that a reference of this simple name resolves to."""
         key = name.lower()
         if key not in self._by_name:
-            is_primary = key == self.primary.name.lower()
-            self._by_name[key] = self.primary if is_primary else next(self.readable(name), None)
+            self._by_name[key] = self.primary if self._is_primary(name) else next(self.readable(name), None)
         return self._by_name[key]
+
+    def _is_primary(self, name: str) -> bool:
+        return name.lower() == self.primary.name.lower()
 
     def readable(self, name: str) -> Iterator[Assembly]:
         """Each of the `candidates` that opens."""

@@ -141,7 +141,7 @@ def _builds(evaluate: Callable[[Settings], Snapshot], configuration: str | None,
     ]
     evaluated = iter(_evaluate_all(evaluate, [each for group in inner for each in group]))
     return [
-        Build(given.get("Configuration", default), _framework_of(snapshot), snapshot)
+        Build(given.get("Configuration", default), framework_of(snapshot), snapshot)
         for (given, whole), group in zip(outer, inner, strict=True)
         for snapshot in [next(evaluated) for _ in group] or [whole]
     ]
@@ -157,7 +157,7 @@ def _frameworks_to_choose(snapshot: Snapshot) -> list[str]:
     return [] if snapshot.get("TargetFramework") else list(dict.fromkeys(split_list(snapshot.get("TargetFrameworks"))))
 
 
-def _framework_of(snapshot: Snapshot) -> str:
+def framework_of(snapshot: Snapshot) -> str:
     """An old-style project has only a version, such as v4.7.2, and perhaps a family."""
     family = snapshot.get("TargetFrameworkIdentifier") or ".NETFramework"
     moniker = parse_moniker(f"{family},Version={snapshot.get('TargetFrameworkVersion')}")

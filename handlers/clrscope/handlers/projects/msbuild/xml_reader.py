@@ -17,7 +17,7 @@ from clrscope.handlers.projects.msbuild.expressions import Expander, Unsupported
 from clrscope.handlers.projects.msbuild.snapshot import ITEM_TYPES, Item, Snapshot, split_list
 from clrscope.handlers.projects.paths import written_path
 
-_WANTED_ITEMS = {name.lower() for name in (*ITEM_TYPES, "GlobalPackageReference")}
+_WANTED_ITEMS = {name.lower() for name in (*ITEM_TYPES, "GlobalPackageReference", "Compile")}
 _NOT_METADATA = ("include", "exclude", "update", "remove", "condition", "label")
 _TOOLSET_PROPERTIES = ("$(msbuildtoolspath", "$(msbuildbinpath", "$(msbuildextensionspath", "$(vstoolspath")
 _MAX_QUOTED_CHARS = 120
@@ -72,6 +72,7 @@ class _Reader:
         for item in self._items.pop("globalpackagereference", []):
             self._items.setdefault("packagereference", []).append(Item(item.identity, {}))
             self._items.setdefault("packageversion", []).append(item)
+        self._items["sdk"] = [Item(sdk, {}) for sdk in sdks]
         properties = {name: unquote(value) for name, value in self._properties.items()}
         return Snapshot(properties, self._items, list(self._skipped), not (self._skipped or self._has_unknown_path))
 
@@ -192,6 +193,8 @@ class _Reader:
                 items += [Item(name, self._metadata(element)) for name in names]
             for pattern in self._names(element, "Remove"):
                 items[:] = [item for item in items if not _matches(item.identity, pattern)]
+                # What the SDK includes by itself is not among `items`.
+                self._items.setdefault(f"removed{element.kind}", []).append(Item(pattern, {}))
             for pattern in self._names(element, "Update"):
                 for item in items:
                     if _matches(item.identity, pattern):

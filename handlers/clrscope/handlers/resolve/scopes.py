@@ -1,0 +1,97 @@
+"""The scope that some texts stand for: assemblies, folders, projects, solutions or a framework."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import is_folder
+from clrscope.handlers.metadata.opening import assemblies_in
+from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
+from clrscope.handlers.resolve.context import Context
+from clrscope.handlers.resolve.paths import locate
+from clrscope.handlers.resolve.workspace import holds_projects, open_workspace
+from clrscope.handlers.types.frameworks import TargetFramework
+from clrscope.handlers.types.library import Library
+from clrscope.handlers.types.project_frameworks import framework_for, parse_framework
+from clrscope.handlers.types.scope import Scope
+from clrscope.handlers.types.workspace_scope import Selection, WorkspaceScope
+
+Place = Path | TargetFramework
+
+
+def locate_place(text: str, context: Context, *, with_code: bool = False) -> Place:
+    """Also takes the name of one of the workspace's projects."""
+    if re.fullmatch(r"\.?net[\w. -]+", text, re.IGNORECASE) and (framework := parse_framework(text)):
+        return framework
+    is_name = re.fullmatch(r"[\w. -]+", text) and not (locate(text, context) or locate(f"{text}.dll", context))
+    found = is_name and (_project_named(text, context) or _library_named(text, context, with_code))
+    return found or locate_assembly(text, context)
+
+
+def _project_named(name: str, context: Context) -> Path | None:
+    """The project, or its build if the name is that of the file."""
+    named = []
+    for project in open_workspace(context).projects:
+        if name.lower() in (project.name.lower(), project.path.name.lower(), Path(project.file_name).stem.lower()):
+            named.append(project.path)
+        elif project.build and name.lower() == project.file_name.lower():
+            named.append(project.build.path)
+    if len(named) > 1:
+        message = f"{len(named)} projects are named {name}. Pass one of the candidates."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, recommended_params={"candidates": list(map(str, named))})
+    return next(iter(named), None)
+
+
+def _library_named(name: str, context: Context, with_code: bool) -> Path | None:
+    """In the version that the projects use. A runtime has code, but only the right one has the right API."""
+    if not (workspace := open_workspace(context)).projects:
+        return None
+    scope = _workspace_scope(Selection(workspace), context)
+    stem = name.lower().removesuffix(".dll")
+    runtime = framework_for(scope.target, scope.shared_frameworks, scope.watch, with_code=True)
+    is_right = with_code or (scope.target and runtime.is_exactly(scope.target))
+    in_runtime = (path for folder in runtime.api_folders if is_right for path in assemblies_in(folder))
+    paths = (*scope.packaged_copies(stem), *in_runtime, *scope.framework_paths)
+    return next((path for path in paths if path.stem.lower() == stem), None)
+
+
+def scope_within(text: str | None, context: Context, *, with_code: bool = False) -> Scope:
+    """With no text, the workspace. `with_code` asks for a framework whose methods have bodies."""
+    place = locate_place(text.strip(), context, with_code=with_code) if text and text.strip() else None
+    if isinstance(place, Path) and is_folder(place) and not holds_projects(place, context):
+        return _workspace_scope(
+            Selection(open_workspace(context, ()), additional=(place,), with_code=with_code), context
+        )
+    return scope_of(place, (), context, with_code=with_code)
+
+
+def scope_of(first: Place | None, more: Sequence[Place], context: Context, *, with_code: bool = False) -> Scope:
+    """A `first` of None is the workspace. Assemblies alone give a plain scope, which looks no further."""
+    given = list(dict.fromkeys(filter(None, (first, *more))))
+    frameworks = [each for each in given if isinstance(each, TargetFramework)]
+    paths = [each for each in given if isinstance(each, Path)]
+    sources = [each for each in paths if holds_projects(each, context)]
+    assembly = first if isinstance(first, Path) and first not in sources else None
+    if assembly and not (sources or frameworks):
+        return open_scope(context, assembly, list(dict.fromkeys(each for each in more if isinstance(each, Path))))
+    if first is None:
+        sources = list(dict.fromkeys([*open_workspace(context).places, *sources])) if sources else []
+    workspace = open_workspace(context, sources if first or sources else None)
+    files = tuple(each for each in paths if each not in sources and each != assembly)
+    return _workspace_scope(Selection(workspace, max(frameworks, default=None), assembly, files, with_code), context)
+
+
+def _workspace_scope(selection: Selection, context: Context) -> WorkspaceScope:
+    scope = context.services.get(Library).workspace_scope(selection, fresh=context.is_fresh)
+    if (asked := selection.framework) and not scope.framework.is_exactly(asked):
+        raise ToolError(
+            ErrorCode.ASSEMBLY_NOT_FOUND,
+            f"The assemblies of {asked.moniker} are not on this machine.",
+            suggestion=f"Run `dotnet restore` on any project that targets {asked.moniker}, which fetches them.",
+            alternative_tools=[],
+        )
+    context.inputs.stamps.update(
+        {path: scope.watch.stamps.get(path) for path in scope.paths if path in scope.watch.stamps}
+    )
+    return scope

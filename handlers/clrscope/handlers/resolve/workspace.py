@@ -1,0 +1,45 @@
+"""The workspace, and paths as they are shown within it."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.files import is_file, is_folder, list_folder, rests_on_unknown
+from clrscope.handlers.metadata.opening import ASSEMBLY_SUFFIXES
+from clrscope.handlers.projects.solutions import SOLUTION_SUFFIXES
+from clrscope.handlers.projects.workspace.index import Workspace, Workspaces
+from clrscope.handlers.projects.workspace.walk import PROJECT_SUFFIXES
+from clrscope.handlers.resolve.context import Context
+
+
+def open_workspace(context: Context, places: Sequence[Path] | None = None) -> Workspace:
+    """By default the server's own. A place is a folder, a solution or a project."""
+    rests_on_unknown()  # It keeps itself current. A cached reply would hold a copy of every stamp.
+    if places is None:
+        places = context.services.options.workspace_places
+        if missing := next((each for each in places if not (is_folder(each) or is_file(each))), None):
+            advice = "Start the server with --workspace or CLRSCOPE_WORKSPACE set to the repository's folder."
+            raise ToolError(ErrorCode.INVALID_ARGUMENT, f"The workspace {missing} does not exist.", suggestion=advice)
+    return context.services.get(Workspaces).get(places, context.monitor, fresh=context.is_fresh)
+
+
+def holds_projects(path: Path, context: Context) -> bool:
+    """Whether it is a solution, a project or a folder of sources, as opposed to an assembly or a folder of them."""
+    sources = (*SOLUTION_SUFFIXES, *PROJECT_SUFFIXES)
+    if not is_folder(path):
+        return path.name.lower().endswith(sources)
+    names = [each.name.lower() for each in list_folder(path)]
+    if any(name.endswith(sources) for name in names):
+        return True
+    return not any(name.endswith(ASSEMBLY_SUFFIXES) for name in names) and bool(
+        open_workspace(context, [path]).projects
+    )
+
+
+def shown_path(path: Path | str, context: Context) -> str:
+    """Relative to the workspace, with `/`, if it lies inside. Every path argument takes it back."""
+    text, root = str(path), os.path.join(context.services.options.workspace_root, "")  # noqa: PTH118 - ends in a separator
+    if text.startswith(root):
+        return text.removeprefix(root).replace(os.sep, "/")
+    return "." if text + os.sep == root else text
