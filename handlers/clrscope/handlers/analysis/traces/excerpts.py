@@ -1,6 +1,7 @@
 """The few lines of source, or of decompiled C#, that show what a frame was doing."""
 
 import re
+from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
@@ -12,6 +13,27 @@ from clrscope.handlers.source.original import Cut, original_source
 from clrscope.handlers.types.members import Member
 
 _LINES_AROUND_A_STATEMENT = 2
+
+Clue = Callable[[str], int]
+"""How likely a line of decompiled code is to be the frame's. 0 if nothing speaks for it."""
+
+
+def call_clue(callee: str) -> Clue:
+    name = callee.rpartition(".")[2].removeprefix("get_").removeprefix("set_")
+    return lambda line: bool(name) and name in line
+
+
+def throw_clue(type_name: str | None, message: str | None) -> Clue:
+    simple = re.split(r"[.+]", type_name or "")[-1].partition("`")[0]
+    words = set(re.findall(r"\w+", message or ""))
+
+    def likelihood(line: str) -> int:
+        created = re.search(r"throw new (?:\w+\.)*(\w+)", line)
+        if not re.search(r"\bthrow\b|\bThrow", line) or (created and simple not in ("", created[1])):
+            return 0
+        return 1 + bool(simple and simple in line) + len(words.intersection(re.findall(r"\w+", line)))
+
+    return likelihood
 
 
 class Excerpt(NamedTuple):
@@ -30,7 +52,7 @@ class Excerpts:
         self._max_lines = max_lines
         self._no_decompiler: str | None = None
 
-    def of(self, member: Member, point: SequencePoint | None, clue: str) -> tuple[Excerpt | None, str | None]:
+    def of(self, member: Member, point: SequencePoint | None, clue: Clue) -> tuple[Excerpt | None, str | None]:
         """Centred on `point`, or in decompiled text on `clue`. Also gives the reason if it is not the original."""
         try:
             cut = self._original(member, point)
@@ -59,7 +81,7 @@ class Excerpts:
             raise NoSourceError(f"{point.document.path} has no line {point.line}.")
         return Cut(file, "\n".join(lines), first)
 
-    def _decompiled(self, member: Member, clue: str, reason: str) -> tuple[Excerpt | None, str]:
+    def _decompiled(self, member: Member, clue: Clue, reason: str) -> tuple[Excerpt | None, str]:
         if self._no_decompiler:
             return None, f"{reason} {self._no_decompiler}"
         try:
@@ -70,8 +92,7 @@ class Excerpts:
                 self._no_decompiler = f"{error.message} See `clrscope doctor`."
             return None, f"{reason} {self._no_decompiler or error.message}"
         lines = re.sub(r"\A(?:(?:using [\w.]+;|#define \w+)\n+)+", "", text).split("\n")
-        mentions = (number for number, line in enumerate(lines) if number and clue and clue in line)
-        start = self._window(lines, next(mentions, 0))
+        start = self._window(lines, max(range(len(lines)), key=lambda number: number and clue(lines[number])))
         shown = lines[start : start + self._max_lines]
         return Excerpt("decompiled", shown, len(shown) < len(lines)), reason
 

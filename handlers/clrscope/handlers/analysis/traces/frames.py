@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from clrscope.handlers.analysis.traces.dialects import Rewritten, rewritten_frame, runtime_parameter
 from clrscope.handlers.resolve.member_text import split_types
 
 # The translations of "at" that are ASCII. Any short word in another script is taken to be one too.
@@ -32,16 +33,20 @@ class Frame(NamedTuple):
     name: str
     """The type and the method, joined by dots throughout and without type arguments."""
     is_generic: bool
-    parameters: tuple[TraceParameter, ...]
+    parameters: tuple[TraceParameter, ...] | None
+    """None if the frame does not say."""
     file: str | None = None
     line: int | None = None
     il_offset: int | None = None
+    part: str | None = None
+    """If the frame names the method around the code that ran: `lambda` or `local function Name`."""
 
 
 class FoundFrame(NamedTuple):
     start: int
     """Where its "at" is in the line."""
     frame: Frame
+    repeats: int = 1
 
 
 def without_assembly_names(line: str) -> str:
@@ -51,6 +56,9 @@ def without_assembly_names(line: str) -> str:
 
 def frames_in(line: str) -> Iterator[FoundFrame]:
     """Usually one. A log that joined its lines has them all."""
+    if rewritten := rewritten_frame(line):
+        yield _from_dialect(rewritten)
+        return
     calls = [
         call for call in _CALL.finditer(line) if "." in call["name"][1:] and _PARAMETERS.fullmatch(call["parameters"])
     ]
@@ -78,6 +86,13 @@ def frames_in(line: str) -> Iterator[FoundFrame]:
         )
 
 
+def _from_dialect(found: Rewritten) -> FoundFrame:
+    name = _without_arguments(found.name).replace("+", ".")
+    parameters = None if found.parameters is None else tuple(map(_parameter, found.parameters))
+    frame = Frame(found.text, name, found.name.endswith("]"), parameters, found.file, found.line, part=found.part)
+    return FoundFrame(found.start, frame, found.repeats)
+
+
 def _without_arguments(name: str, brackets: str = "[]") -> str:
     """Keeps an array's brackets."""
     kept: list[str] = []
@@ -90,6 +105,6 @@ def _without_arguments(name: str, brackets: str = "[]") -> str:
 
 
 def _parameter(text: str) -> TraceParameter:
-    bare = _without_arguments(text.replace(" ByRef", "&"))
+    bare = _without_arguments(runtime_parameter(text.replace(" ByRef", "&")))
     written, _, name = (_without_arguments(bare, "<>") if "`" in bare else bare).partition(" ")
     return TraceParameter(re.split(r"[.+]", written)[-1], name.strip() or None)

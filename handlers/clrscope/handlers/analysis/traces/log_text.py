@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Iterator
 
+from clrscope.handlers.analysis.traces.telemetry import structured_trace
+
 _MAX_LAYERS = 3
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _JSON_LINE = re.compile(r'^\s*"|(?:^\s*|[{,] ?)"[\w@$.-]{1,80}" ?: ?"|\w="')
@@ -17,7 +19,7 @@ _ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|["\\/nrt])')
 
 def plain_lines(text: str, layer: int = 0) -> Iterator[str]:
     """A container's JSON log of a JSON logger is two layers."""
-    text = _COLOUR.sub("", text).replace("\xa0", " ").lstrip("\ufeff")
+    text = _COLOUR.sub("", structured_trace(text) or text).replace("\xa0", " ").lstrip("\ufeff")
     if re.search(r"&lt;\w*&gt;|&#(?:xA|10);", text):
         text = html.unescape(text)
     for line in re.split(r"\r\n?|\n", text):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from clrscope.handlers.analysis.il.sites import sites_in
-from clrscope.handlers.analysis.il.user_code import describe_part, state_machine_of, user_method
+from clrscope.handlers.analysis.il.user_code import describe_part, parts_of, state_machine_of, user_method
 from clrscope.handlers.analysis.traces.frames import Frame
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.base.log import falling_back
@@ -35,29 +35,41 @@ def methods_for(frame: Frame, assemblies: Sequence[Assembly]) -> list[MethodDef]
             for dot in dots:
                 if row := rows.get(frame.name[:dot]):
                     found += methods_named(assembly.type_at(row), frame.name[dot + 1 :])
+            if frame.part and (row := rows.get(frame.name)):  # Demystifier writes `void Ns.Type()+() => { }`.
+                found += methods_named(assembly.type_at(row), ".ctor")
     return found
 
 
 def matching_overloads(frame: Frame, methods: Sequence[MethodDef]) -> list[MethodDef]:
     """Several if nothing in the frame tells them apart, as with `List<int>` and `List<string>` and no line."""
     found = [method for method in methods if _has_parameters_of(frame, method)]
+    listed = frame.parameters or ()
     tests: tuple[Callable[[MethodDef], bool], ...] = (
         lambda method: bool(method.raw_signature.generic_count) == frame.is_generic,
-        lambda method: [each.name for each in method.parameters] == [each.name for each in frame.parameters],
-        lambda method: (
-            [_type_name(each.type) for each in method.parameters] == [each.type for each in frame.parameters]
-        ),
-        lambda method: point_of(frame, method) is not None,
+        lambda method: [each.name for each in method.parameters] == [each.name for each in listed],
+        lambda method: [_type_name(each.type) for each in method.parameters] == [each.type for each in listed],
+        lambda method: point_of(frame, _part_of(frame, method)) is not None,
     )
-    for test in tests:
+    for test in tests if frame.parameters is not None else tests[-1:]:
         found = (len(found) > 1 and list(filter(test, found))) or found
-    return found
+    return [_part_of(frame, method) for method in found]
+
+
+def _part_of(frame: Frame, method: MethodDef) -> MethodDef:
+    """The lambda or local function that ran, where the frame names only the method around it."""
+    with falling_back(MalformedError):
+        parts = [each for each in parts_of(method) if describe_part(each) == frame.part] if frame.part else []
+        return next((each for each in parts if point_of(frame, each)), parts[0] if parts else method)
+    return method
 
 
 def _has_parameters_of(frame: Frame, method: MethodDef) -> bool:
+    if frame.parameters is None:
+        return True
     types = method.raw_signature.parameters
     return len(types) == len(frame.parameters) and all(
-        _type_name(declared) in (None, printed.type) for declared, printed in zip(types, frame.parameters, strict=True)
+        (_type_name(declared) or printed.type).lower() == printed.type.lower()
+        for declared, printed in zip(types, frame.parameters, strict=True)
     )
 
 
@@ -87,7 +99,7 @@ def point_of(frame: Frame, method: MethodDef) -> SequencePoint | None:
         if pdb and frame.line:
             name = file_name(frame.file or "").lower()
             at_line = (point for point in pdb.sequence_points(row) if point.line == frame.line)
-            return next((point for point in at_line if file_name(point.document.path).lower() == name), None)
+            return next((point for point in at_line if name in ("", file_name(point.document.path).lower())), None)
         if pdb and frame.il_offset is not None:
             return pdb.point_at(row, frame.il_offset)
     return None
