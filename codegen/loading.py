@@ -67,7 +67,17 @@ def load_spec(folder: Path) -> Spec:
     kinds, errors = dict(sorted(kinds.items())), dict(sorted(errors.items()))
     spec = Spec(server, kinds, errors, shapes, tuple(areas), prompts, resources)
     check_spec(spec)
-    return spec
+    return replace(spec, areas=tuple(_with_fetching(area, spec) for area in areas))
+
+
+def _with_fetching(area: Area, spec: Spec) -> Area:
+    """So that no tool can take a package and be annotated as one that stays off the network."""
+
+    def marked(tool: Tool) -> Tool:
+        fetches = tool.effect == "reads" and any(spec.errors[code].network for code in spec.error_codes(tool))
+        return replace(tool, effect="fetches") if fetches else tool
+
+    return replace(area, tools=tuple(map(marked, area.tools)))
 
 
 def _position(document: Raw) -> float:
@@ -135,6 +145,7 @@ def _error(code: str, raw: Raw, place: Place) -> Error:
         _prose(raw["suggestion"]),
         tuple(raw.get("alternativeTools", ())),
         raw.get("anyTool", False),
+        raw.get("network", False),
         raw.get("ask"),
     )
 

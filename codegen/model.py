@@ -67,6 +67,7 @@ class Error:
     suggestion: str
     alternative_tools: tuple[str, ...]
     any_tool: bool
+    network: bool
     ask: Mapping[str, Any] | None
 
 

@@ -9,7 +9,7 @@ argumentSets:
         path: true
         description: A solution, project, folder, DLL, Package@version or framework (net8.0). Default the workspace.
       maxChars: {type: integer, default: 4000, minimum: 1000, description: Size of the reply.}
-    errors: [AssemblyNotFound, InvalidAssembly, PackageNotFound, VersionNotFound]
+    errors: [AssemblyNotFound, InvalidAssembly, PackageNotFound, VersionNotFound, FeedUnavailable, InvalidProjectFile]
 
 shapes:
   Answer:

@@ -6,10 +6,11 @@ argumentSets:
         type: string
         minLength: 1
         path: true
-        description: "The old version: a path, a handle, or a cached package as Id@version or Id (the highest)."
+        description: "The old version: a path, a handle, or a package as Id@version, Id@latest or Id (the highest cached)."
       right: {type: string, minLength: 1, path: true, description: "The new version, in the same forms."}
       tfm: {type: string, description: "For packages, such as net8.0. By default, one that both sides support."}
-    errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, PackageNotFound, VersionNotFound]
+    errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, PackageNotFound, VersionNotFound,
+             FeedUnavailable, InvalidProjectFile]
 
 shapes:
   ApiSide:

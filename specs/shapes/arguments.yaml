@@ -12,9 +12,9 @@ argumentSets:
         type: string
         path: true
         perPage: true  # A token is tied to the file itself, however it is named.
-        description: A .dll or .exe, a framework assembly's name, or a cached Package@version. Or give assemblyHandle.
+        description: A .dll or .exe, a framework assembly's name, or Package@version. Or give assemblyHandle.
       assemblyHandle: {type: string, perPage: true, description: From open_assembly.}
-    errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, PackageNotFound, VersionNotFound]
+    errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, PackageNotFound, VersionNotFound, FeedUnavailable, InvalidProjectFile]
     caveats: true
 
   MoreAssembliesArguments:
@@ -23,7 +23,7 @@ argumentSets:
         type: array
         items: {type: string, path: true}
         description: More assemblies, or folders of them, to search and to resolve references from.
-    errors: [AssemblyNotFound, PackageNotFound, VersionNotFound]
+    errors: [AssemblyNotFound, PackageNotFound, VersionNotFound, FeedUnavailable, InvalidProjectFile]
 
   TypeArguments:
     uses: [AssemblyArguments]

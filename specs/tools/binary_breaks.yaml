@@ -125,7 +125,7 @@ tools:
       required: [assemblyPath]
       properties:
         assemblyPath: {type: string, minLength: 1, path: true, description: The entry .dll or its output folder.}
-    errors: [AssemblyNotFound, InvalidAssembly, InvalidProjectFile, PackageNotFound, VersionNotFound]
+    errors: [AssemblyNotFound, InvalidAssembly, InvalidProjectFile, PackageNotFound, VersionNotFound, FeedUnavailable]
     kind: diagnose.missingReferences
     pageSize: 50
     output:

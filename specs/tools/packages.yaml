@@ -2,17 +2,22 @@ title: NuGet packages
 position: 120
 
 kinds:
-  reflection.findByNugetPackage: The assembly of a package in the NuGet cache.
+  reflection.findByNugetPackage: The assembly of a package.
 
 errors:
   PackageNotFound:
     fault: missing
-    description: The NuGet cache has no package with that id.
-    suggestion: Run dotnet restore on a project that references the package. Nothing is downloaded here.
+    description: Neither the NuGet cache nor a feed has a package with that id.
+    suggestion: Check the id, and the feeds in nuget.config.
   VersionNotFound:
     fault: missing
-    description: The package is cached, but not in that version.
-    suggestion: Use one of the cached versions, or restore a project that references the one you want.
+    description: The package exists, but not in that version.
+    suggestion: Use one of the candidates, or Id@latest.
+  FeedUnavailable:
+    fault: unusable
+    network: true
+    description: A NuGet feed is down, slow, refuses access, sent something damaged, or speaks protocol 2.
+    suggestion: Call again later, or restore the package, or pass its .nupkg file.
   InvalidProjectFile:
     fault: unusable
     description: A solution, project or deps.json file is malformed. details has its path and the line.
@@ -26,14 +31,14 @@ tools:
   find_assembly_by_nuget_package:
     group: core
     description: >
-      Find a package's assembly in the local NuGet cache, with its cached versions and frameworks. Nothing is
-      downloaded. Any assemblyPath also takes Id@version or Id@version/tfm directly.
+      Find a package's assembly and frameworks. One that is not in the NuGet cache is fetched from the feeds in
+      nuget.config. Any assemblyPath also takes Id@version, Id@latest, Id@version/tfm or a .nupkg file directly.
     effect: reads
     input:
       required: [packageId]
       properties:
         packageId: {type: string, minLength: 1, description: "Such as Newtonsoft.Json, in any letter case."}
-        version: {type: string, description: "Exact, or a range such as 13.*. The default is the highest cached."}
+        version: {type: string, description: "Exact, latest, or a range such as 13.*. The default is the highest cached, else latest."}
         tfm: {type: string, description: "Your project's framework, such as net8.0. The nearest usable one is taken."}
     kind: reflection.findByNugetPackage
     output:
@@ -45,12 +50,13 @@ tools:
         resolvedVersion: string
         resolvedTfm: string
         cacheRoot: string
+        source: {type: string, optional: true, description: The feed that it was fetched from. Absent if it was restored.}
         foundAssembly: {type: string, description: "From lib/, which has method bodies; else from ref/."}
         referenceAssembly: {type: string, optional: true, description: "What a project compiles against, if that differs."}
         otherAssemblies: {type: array, items: string, optional: true, description: File names beside foundAssembly.}
-        availableVersions: {type: array, items: string, description: Newest first.}
+        availableVersions: {type: array, items: string, description: "Those in cacheRoot, newest first."}
         availableTfms: {type: array, items: string, description: "Those with assemblies, most modern first."}
-    errors: [PackageNotFound, VersionNotFound, AssemblyNotFound]
+    errors: [PackageNotFound, VersionNotFound, FeedUnavailable, InvalidProjectFile, AssemblyNotFound]
     examples:
       - title: The assembly that a .NET Framework project gets
         needs: package_server

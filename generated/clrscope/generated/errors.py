@@ -18,6 +18,7 @@ class ErrorCode(StrEnum):
     DOTNET_NOT_FOUND = "DotnetNotFound"
     DOWNLOAD_FAILED = "DownloadFailed"
     EVALUATION_FAILED = "EvaluationFailed"
+    FEED_UNAVAILABLE = "FeedUnavailable"
     FILE_CHANGED = "FileChanged"
     FILE_NOT_FOUND = "FileNotFound"
     HOST_FAILED = "HostFailed"

@@ -24,6 +24,7 @@ class FindAssemblyByNugetPackageResult(Noted):
     resolved_version: Annotated[str, Field(alias="resolvedVersion")]
     resolved_tfm: Annotated[str, Field(alias="resolvedTfm")]
     cache_root: Annotated[str, Field(alias="cacheRoot")]
+    source: str | None = None
     found_assembly: Annotated[str, Field(alias="foundAssembly")]
     reference_assembly: Annotated[str | None, Field(alias="referenceAssembly")] = None
     other_assemblies: Annotated[list[str] | None, Field(alias="otherAssemblies")] = None
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
         resolved_version: str
         resolved_tfm: str
         cache_root: str
+        source: str | None
         found_assembly: str
         reference_assembly: str | None
         other_assemblies: list[str] | None

@@ -1,5 +1,7 @@
 """Environment variables and per-user folders."""
 
+import contextlib
+import math
 import os
 from pathlib import Path
 
@@ -9,6 +11,14 @@ import platformdirs
 def variable(name: str) -> str | None:
     """`CLRSCOPE_<name>`, else the spelling that Sherlock uses."""
     return os.environ.get(f"CLRSCOPE_{name}") or os.environ.get(f"SHERLOCK_{name}") or None
+
+
+def number_variable(name: str, default: float) -> float:
+    """The default, unless the variable holds a number above zero."""
+    with contextlib.suppress(ValueError):
+        if 0 < (number := float(variable(name) or 0)) < math.inf:
+            return number
+    return default
 
 
 def _is_on(name: str) -> bool:

@@ -7,14 +7,18 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from clrscope.generated.models.shared import ApiSide, VersionPairArguments
-from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import Watch, is_file
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.projects.feeds.feeds import Feeds
 from clrscope.handlers.projects.monikers import modern_first
-from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery, find_package, find_package_assembly
+from clrscope.handlers.projects.nuget_cache import package_versions, packages_folder
+from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery, find_package, package_assembly
 from clrscope.handlers.projects.packages import Package
 from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
 from clrscope.handlers.resolve.handles import HandleStore
+from clrscope.handlers.resolve.packages import is_package_file, workspace_feeds, workspace_frameworks
 from clrscope.handlers.resolve.paths import locate
 from clrscope.handlers.types.assembly import Assembly
 
@@ -52,23 +56,23 @@ class VersionPair(NamedTuple):
 def open_versions(request: VersionPairArguments, call: Call, consumer_tfm: str | None = None) -> VersionPair:
     """`consumer_tfm` is the framework of code that uses the package, which then decides between its folders."""
     texts = {"left": request.left.strip(), "right": request.right.strip()}
-    watch = Watch()
+    feeds = workspace_feeds(call)
     sides: dict[str, Side] = {}
     packages: dict[str, tuple[PackageQuery, Package]] = {}
     for name, text in texts.items():
         with _blaming(name):
-            found = _find(text, call, watch)
+            found = _find(text, call, feeds)
         if isinstance(found, Side):
             sides[name] = found
         else:
             packages[name] = found
     warnings: list[str] = []
     files = [side.assembly.scope.target for side in sides.values()]
-    preferred = [consumer_tfm, *(target.moniker for target in files if target)]
+    preferred = [consumer_tfm, *(target.moniker for target in files if target), *workspace_frameworks(call)]
     tfm = request.tfm or _shared_framework([package for _, package in packages.values()], preferred)
     for name, (query, package) in packages.items():
         with _blaming(name):
-            packaged = find_package_assembly(PackageQuery(query.id, package.version, query.tfm or tfm), watch)
+            packaged = package_assembly(package, PackageQuery(query.id, package.version, query.tfm or tfm))
             sides[name] = Side("nuget", open_scope(call, packaged.path).primary, packaged)
         if packaged.others:
             others = ", ".join(path.name for path in packaged.others[:10])
@@ -91,23 +95,20 @@ def _blaming(side: str) -> Iterator[None]:
         raise
 
 
-def _find(text: str, call: Call, watch: Watch) -> Side | tuple[PackageQuery, Package]:
+def _find(text: str, call: Call, feeds: Feeds) -> Side | tuple[PackageQuery, Package]:
     if _HANDLE.fullmatch(text):
         primary, *pinned = call.services.get(HandleStore).paths(text)
         return Side("handle", open_scope(call, primary, pinned).primary)
     query, path = PackageQuery.parse(text), locate(text, call)
+    if path and is_package_file(path):
+        package = feeds.open_file(path)
+        return PackageQuery(package.id, package.version), package
     if query is None or (path and is_file(path)) or text.lower().endswith((".dll", ".exe", ".winmd")):
         return Side("path", open_scope(call, locate_assembly(text, call)).primary)
-    try:
-        return query, find_package(query, watch)
-    except ToolError as error:
-        if error.code is not ErrorCode.PACKAGE_NOT_FOUND or query.version:
-            raise
-        try:
-            # A bare name that is no package may be a framework assembly's.
+    if not (query.version or package_versions(query.id, packages_folder(feeds.near))):
+        with falling_back(ToolError):  # A bare name that is no cached package may be a framework assembly's.
             return Side("path", open_scope(call, locate_assembly(text, call)).primary)
-        except ToolError:
-            raise error from None
+    return query, find_package(query, feeds, Watch())
 
 
 def _shared_framework(packages: list[Package], preferred: list[str | None]) -> str | None:

@@ -2,20 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
-from clrscope.handlers.base.errors import ToolError
-from clrscope.handlers.base.files import Watch, absolute, is_file, is_folder, list_folder
+from clrscope.handlers.base.files import Watch, is_folder, list_folder
 from clrscope.handlers.base.versions import version_key
-from clrscope.handlers.projects.documents import read_xml
+from clrscope.handlers.projects.nuget_config import NuGetConfig
 from clrscope.handlers.projects.version_ranges import best_version, is_version
 from clrscope.handlers.toolchain.dotnet import default_packages_folder
 
 _PACKAGE_ID = re.compile(r"\w+(?:[.-]\w+)*")
 _MAX_ID_CHARS = 100
-_CONFIG_NAMES = ("nuget.config", "NuGet.config", "NuGet.Config")
-_ENVIRONMENT_VARIABLE = re.compile(r"%(\w+)%")
 
 
 def packages_folder(near: Path | None = None, watch: Watch | None = None) -> Path:
@@ -27,23 +23,8 @@ def packages_folder(near: Path | None = None, watch: Watch | None = None) -> Pat
 
 def configured_folder(key: str, near: Path, watch: Watch | None = None) -> Path | None:
     """A folder setting from the closest nuget.config that has it."""
-    for path in _config_files(absolute(near)):
-        if not is_file(watch.add(path) if watch else path):
-            continue
-        try:
-            sections = read_xml(path, "configuration").named("config")
-        except ToolError:
-            continue  # NuGet refuses to restore with this file, so it says nothing about what is cached.
-        for setting in reversed([each for section in sections for each in section.named("add")]):
-            if setting.get("key").lower() == key.lower() and setting.get("value"):
-                text = _ENVIRONMENT_VARIABLE.sub(lambda name: os.environ.get(name[1], name[0]), setting.get("value"))
-                return absolute(path.parent / text.replace("\\", "/"))
-    return None
-
-
-def _config_files(near: Path) -> Iterator[Path]:
-    yield from (folder / name for folder in (near, *near.parents) for name in _CONFIG_NAMES)
-    yield Path(os.environ.get("APPDATA") or Path.home() / ".nuget", "NuGet", "NuGet.Config")
+    setting = NuGetConfig(near, watch).section("config").get(key.lower())
+    return setting.folder if setting and setting.value else None
 
 
 def is_package_id(text: str) -> bool:

@@ -54,3 +54,14 @@ def _floats_to(pattern: str, version: str) -> bool:
     fixed = version_key(match[1] + match[2])[0][: match[1].count(".") if match[2] == "*" else None]
     label = version.lower().partition("+")[0].partition("-")[2]
     return numbers[: len(fixed)] == fixed and (not label or (match[3] is not None and label.startswith(match[3])))
+
+
+def normalized(version: str) -> str:
+    """As in a feed's addresses and the cache: three numbers or four, lower case, and no build metadata."""
+    numbers, label = version_key(version)[0], version.strip().lower().partition("+")[0].partition("-")[2]
+    return ".".join(map(str, numbers if numbers[3] else numbers[:3])) + (f"-{label}" if label else "")
+
+
+def newest_version(versions: Iterable[str]) -> str | None:
+    """A prerelease only if there is nothing else."""
+    return max(versions, key=lambda each: (not is_prerelease(each), version_key(each)), default=None)

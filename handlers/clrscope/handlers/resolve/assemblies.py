@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import Watch, absolute, is_file, list_folder
+from clrscope.handlers.base.files import absolute, is_file, list_folder
 from clrscope.handlers.metadata.opening import assemblies_in, assembly_not_found
 from clrscope.handlers.projects.nuget_cache import package_versions
-from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery, find_package_assembly
+from clrscope.handlers.projects.package_lookup import PackageQuery
 from clrscope.handlers.resolve.context import Context
+from clrscope.handlers.resolve.packages import is_package_file, locate_package, locate_package_file
 from clrscope.handlers.resolve.paths import locate
 from clrscope.handlers.toolchain.dotnet import dotnet_roots, version_folders
 from clrscope.handlers.types.library import Library
@@ -16,22 +17,19 @@ from clrscope.handlers.types.scope import Scope
 
 
 def locate_assembly(text: str, context: Context) -> Path:
-    """Also takes `Package@version[/tfm]`, and the name of an assembly in a search root or a shared framework."""
+    """Also takes `Package@version[/tfm]`, a .nupkg, and the name of an assembly in a search root or a framework."""
     if not text:
         raise ToolError(ErrorCode.INVALID_ARGUMENT, "An assembly path is empty.")
     found = locate(text, context)
     if found is None and "@" in text and (query := PackageQuery.parse(text)):
         return locate_package(query, context).path
+    if found and is_package_file(found):
+        return locate_package_file(found, context).path
     if "/" not in text and Path(text).name == text and not (found and is_file(found)):
         found = _by_name(text, context) or found
     if found is None:
         raise _not_found(text, context)
     return found
-
-
-def locate_package(query: PackageQuery, context: Context) -> PackageAssembly:
-    """A cached response ends when another version of the package is restored."""
-    return find_package_assembly(query, Watch())
 
 
 def _not_found(text: str, context: Context) -> ToolError:

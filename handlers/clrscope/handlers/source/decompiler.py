@@ -1,6 +1,5 @@
 """Decompiles types and members, and remembers the text so that later pages cost nothing."""
 
-import contextlib
 import itertools
 import threading
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
-from clrscope.handlers.base.settings import variable
+from clrscope.handlers.base.settings import number_variable
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.opening import assemblies_in
 from clrscope.handlers.source.ilspy.process import Worker, WorkerStoppedError
@@ -93,7 +92,7 @@ class Decompiler:
         worker.send(request)
         monitor.report(0, None, f"Decompiling {name}")
         try:
-            answer = worker.receive(_time_limit(), monitor)
+            answer = worker.receive(number_variable("DECOMPILER_TIMEOUT", _DEFAULT_SECONDS), monitor)
         except WorkerStoppedError as error:
             raise ToolError(
                 ErrorCode.DECOMPILATION_FAILED,
@@ -131,13 +130,6 @@ class Decompiler:
             message = f"{engine.path} did not load as ILSpy's engine in .NET {runtime.name}. {greeting['error']}"
             raise ToolError(ErrorCode.DECOMPILER_UNAVAILABLE, message)
         return worker
-
-
-def _time_limit() -> float:
-    with contextlib.suppress(ValueError):
-        if (seconds := float(variable("DECOMPILER_TIMEOUT") or 0)) > 0:
-            return seconds
-    return _DEFAULT_SECONDS
 
 
 def _name(target: TypeDef | Member) -> str:

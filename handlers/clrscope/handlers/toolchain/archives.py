@@ -6,7 +6,8 @@ import shutil
 import tarfile
 import time
 import zipfile
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.limits import MAX_DECOMPRESSED_BYTES
 from clrscope.handlers.base.monitor import Monitor
 
+ARCHIVE_ERRORS = (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
+"""What reading a damaged or encrypted zip file raises."""
 _MAX_ARCHIVE_BYTES = 64 * 2**20
 _SILENCE_SECONDS = 30
 _TOTAL_SECONDS = 600
@@ -55,7 +58,7 @@ def download(url: str, sha256: str, monitor: Monitor) -> bytes:
     return bytes(content)
 
 
-def unpack(archive: bytes, folder: Path, monitor: Monitor) -> None:
+def unpack(archive: bytes, folder: Path, monitor: Monitor, rename: Callable[[str], str] = str) -> None:
     """A zip or a tar. The caller holds a lock on `folder`. Links and names that leave the folder are refused."""
     partial = folder.with_name(folder.name + ".partial")
     shutil.rmtree(partial, ignore_errors=True)
@@ -64,8 +67,8 @@ def unpack(archive: bytes, folder: Path, monitor: Monitor) -> None:
         for entry, content in _zip_files(archive) if archive.startswith(b"PK") else _tar_files(archive):
             monitor.check()
             # Windows' rules on every system: they also catch drives and backslashes.
-            relative = PureWindowsPath(entry.name)
-            if relative.anchor or ".." in relative.parts or ":" in entry.name:
+            relative = PureWindowsPath(name := rename(entry.name))
+            if relative.anchor or ".." in relative.parts or ":" in name:
                 raise ValueError(f"{entry.name} lies outside the archive's folder")
             path = partial.joinpath(*relative.parts)
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -73,7 +76,7 @@ def unpack(archive: bytes, folder: Path, monitor: Monitor) -> None:
             path.chmod(0o755 if entry.is_executable else 0o644)
         shutil.rmtree(folder, ignore_errors=True)
         partial.rename(folder)
-    except (OSError, ValueError, EOFError, tarfile.TarError, zipfile.BadZipFile) as error:
+    except (*ARCHIVE_ERRORS, tarfile.TarError) as error:
         raise ToolError(ErrorCode.DOWNLOAD_FAILED, f"Could not unpack into {folder}: {error}.") from error
     finally:
         shutil.rmtree(partial, ignore_errors=True)

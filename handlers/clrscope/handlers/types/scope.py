@@ -11,6 +11,7 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.opening import assemblies_in
 from clrscope.handlers.projects.build_inputs import BuildInputs, read_build_inputs
+from clrscope.handlers.projects.feeds.dependencies import LateDependencies, late_dependencies
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.frameworks import (
     FrameworkResolution,
@@ -137,8 +138,18 @@ class Scope:
         """The assembly that a reference of this simple name resolves to."""
         key = name.lower()
         if key not in self._by_name:
-            self._by_name[key] = self.primary if self._is_primary(name) else next(self.readable(name), None)
+            self._by_name[key] = self.primary if self._is_primary(name) else self._first_readable(name)
         return self._by_name[key]
+
+    def _first_readable(self, name: str) -> Assembly | None:
+        found = next(self.readable(name), None)
+        if found is None and self._late_dependencies and (path := self._late_dependencies.supply(name)):
+            return self.open(path)
+        return found
+
+    @lazy
+    def _late_dependencies(self) -> LateDependencies | None:
+        return late_dependencies(self.paths[0]) if self.paths else None
 
     def _is_primary(self, name: str) -> bool:
         return name.lower() == self.primary.name.lower()
@@ -161,4 +172,4 @@ class Scope:
         if name not in self._has_file:
             # Opening every reference would cost more than most answers do.
             self._has_file[name] = any((stamp := stamp_of(path)) and stamp.size for path in self.candidates(name))
-        return self._has_file[name]
+        return self._has_file[name] or bool(self._late_dependencies and self._late_dependencies.may_supply(name))

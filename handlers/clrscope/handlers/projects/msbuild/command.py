@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from clrscope.handlers.base.monitor import Monitor
-from clrscope.handlers.base.settings import variable
+from clrscope.handlers.base.settings import number_variable
 from clrscope.handlers.projects.msbuild.snapshot import ITEM_TYPES, PROPERTIES, Item, Snapshot
 from clrscope.handlers.toolchain.dotnet import find_dotnet
 from clrscope.handlers.toolchain.processes import Finished, Programs, dotnet_variables
@@ -34,7 +34,7 @@ def run_msbuild(project: Path, settings: Mapping[str, str], programs: Programs, 
         f"-getItem:{','.join(ITEM_TYPES)}",
         *(f"-property:{name}={_escaped(value)}" for name, value in settings.items()),
     ]
-    seconds = _time_limit()
+    seconds = number_variable("MSBUILD_SECONDS", _DEFAULT_SECONDS)
     try:
         # dotnet looks for global.json from its working folder.
         finished = programs.run(
@@ -49,13 +49,6 @@ def run_msbuild(project: Path, settings: Mapping[str, str], programs: Programs, 
     if finished.exit_code:
         raise MSBuildUnavailableError(_failure(finished))
     return _snapshot(finished.stdout)
-
-
-def _time_limit() -> float:
-    try:
-        return float(variable("MSBUILD_SECONDS") or _DEFAULT_SECONDS)
-    except ValueError:
-        return _DEFAULT_SECONDS
 
 
 def _escaped(value: str) -> str:

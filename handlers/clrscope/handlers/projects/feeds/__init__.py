@@ -1,0 +1,1 @@
+"""Packages that are not restored: from the feeds that nuget.config names, or from a .nupkg file."""

@@ -1,0 +1,285 @@
+"""Fetching from feeds. The oracle is `dotnet restore`, with the same nuget.config and the same loopback feeds."""
+
+import json
+import shutil
+import time
+import zipfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+from tests.support.builds import built_dll
+from tests.support.client import connect
+from tests.support.debian import debian_package
+from tests.support.dotnet import run_dotnet, sdk_folder
+from tests.support.feed import Feed, nupkg, write_config
+from tests.support.packages import fsharp_core_package
+
+FIND = "find_assembly_by_nuget_package"
+SECRET = "s3cret;pass"
+
+
+def library(package_id, version, dependencies=None, folders=("netstandard2.0",)):
+    assembly = built_dll("Shop").with_name("Shop.Core.dll").read_bytes()
+    return nupkg(package_id, version, {f"lib/{each}/{package_id}.dll": assembly for each in folders}, dependencies)
+
+
+def mapping(**patterns):
+    sources = (
+        f'<packageSource key="{name}">'
+        + "".join(f'<package pattern="{each}"/>' for each in listed)
+        + "</packageSource>"
+        for name, listed in patterns.items()
+    )
+    return f"<packageSourceMapping>{''.join(sources)}</packageSourceMapping>"
+
+
+def credentials(name, user, password, key="ClearTextPassword"):
+    values = f'<add key="Username" value="{user}"/><add key="{key}" value="{password}"/>'
+    return f"<packageSourceCredentials><{name}>{values}</{name}></packageSourceCredentials>"
+
+
+def own_folders(folder):
+    """Keeps the user's nuget.config and caches out of it."""
+    write_config(folder / "home/.nuget/NuGet", {})
+    (folder / "home/.nuget/NuGet/nuget.config").rename(folder / "home/.nuget/NuGet/NuGet.Config")
+    names = {"CLRSCOPE_CACHE_DIR": "cache", "NUGET_PACKAGES": "packages", "NUGET_HTTP_CACHE_PATH": "http"}
+    homes = {"DOTNET_CLI_HOME": "home", "APPDATA": "home/.nuget"}
+    return {name: str(folder / each) for name, each in (names | homes).items()}
+
+
+def test_the_same_source_version_and_assets_as_a_restore(tmp_path, monkeypatch):
+    real = [fsharp_core_package(), *(sdk_folder(8) / "FSharp/library-packs").glob("FSharp.Core.*.nupkg")]
+    real += debian_package("nupkg-newtonsoft.json.6.0.8").rglob("*.nupkg")
+    wanted = {
+        "FSharp.Core": "8.*",
+        "Newtonsoft.Json": "6.0.8",
+        "NUnit": "2.6.4",
+        "Corp.Exact": "1.0.0.0",
+        "Corp.Tools.Long": "[1.1,2.0)",
+        "Corp.Short": "1.00+build",
+        "Nested": "1.0.0",
+        "Users": "1.0.0-rc.1",
+    }
+    everywhere = [library(name, "1.0.0", None, ("net8.0", "net10.0", "net48")) for name in ("Corp.Exact", "Corp.Short")]
+    everywhere += [library("Corp.Tools.Long", each) for each in ("1.0.0", "1.2.0", "1.3.0")]
+    repository = tmp_path / "my repo"
+    (flat := repository / "flat").mkdir(parents=True)
+    shutil.copy(next(debian_package("nupkg-nunit.2.6.4").rglob("*.nupkg")), flat)
+    (nested := tmp_path / "nested/nested/1.0.0").mkdir(parents=True)
+    (nested / "nested.1.0.0.nupkg").write_bytes(library("Nested", "1.0.0"))
+    zipfile.ZipFile(nested / "nested.1.0.0.nupkg").extract("Nested.nuspec", nested)
+    (nested / "Nested.nuspec").rename(nested / "nested.nuspec")
+    (nested / "nested.1.0.0.nupkg.sha512").touch()
+    with ExitStack() as stack:
+        logins = {"by file": f"ann:{SECRET}", "variable": "bob:other"}
+        feeds = {name: Feed(*everywhere, login=logins.get(name)) for name in ("by file", "variable", "off", "stale")}
+        feeds |= {"public": Feed(*real, *everywhere), "users": Feed(library("Users", "1.0.0-RC.1"))}
+        for each in feeds.values():
+            stack.enter_context(each)
+        variables = own_folders(tmp_path) | {"TOKEN": SECRET, "NESTED": str(tmp_path / "nested")}
+        variables["NuGetPackageSourceCredentials_variable"] = "Username=bob;Password=other"
+        for name, value in variables.items():
+            monkeypatch.setenv(name, value)
+        user = tmp_path / "home/.nuget/NuGet"
+        write_config(user, {"users": feeds["users"], "public": feeds["stale"], "off": feeds["off"]})
+        (user / "nuget.config").replace(user / "NuGet.Config")
+        above = {"by file": feeds["by file"], "variable": feeds["variable"], "nested": "%NESTED%"}
+        write_config(tmp_path, above, credentials("by_x0020_file", "ann", "%TOKEN%"), clear=False)
+        patterns = {"public": ["*"], "off": ["*"], "by file": ["Corp.*", "corp.exact"], "flat": ["NUnit"]}
+        patterns |= {"variable": ["Corp.Tools.*", "Corp.Exact*"], "nested": ["Nested"], "users": ["Users"]}
+        more = mapping(**patterns) + credentials("variable", "bob", "outdated")
+        more += '<disabledPackageSources><add key="off" value="false"/></disabledPackageSources>'
+        write_config(repository, {"public": feeds["public"], "flat": "./flat"}, more, clear=False)
+        items = "".join(f'<PackageReference Include="{name}" Version="{each}"/>' for name, each in wanted.items())
+        (repository / "App.csproj").write_text(
+            '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework>'
+            "<NuGetAudit>false</NuGetAudit><DisableImplicitLibraryPacksFolder>true</DisableImplicitLibraryPacksFolder>"
+            f"</PropertyGroup><ItemGroup>{items}</ItemGroup></Project>"
+        )
+        with connect(cwd=repository) as server:
+            found = {name: server.data(FIND, packageId=name, version=each) for name, each in wanted.items()}
+        assert not (tmp_path / "packages").exists()
+        run_dotnet("restore", "--disable-build-servers", cwd=repository, major=8)
+        assert feeds["off"].requests == feeds["stale"].requests == []
+
+    names = {each.index: name for name, each in feeds.items()} | {str(flat): "flat", variables["NESTED"]: "nested"}
+    restored = {}
+    for key, entry in json.loads((repository / "obj/project.assets.json").read_text())["targets"]["net8.0"].items():
+        source = json.loads((tmp_path / "packages" / key.lower() / ".nupkg.metadata").read_text())["source"]
+        restored[key.partition("/")[0]] = names[source], f"{key.lower()}/{next(iter(entry['runtime']))}"
+    assert restored == {
+        name: (each["source"], Path(each["foundAssembly"]).relative_to(each["cacheRoot"]).as_posix())
+        for name, each in found.items()
+    }
+    assert len({source for source, _ in restored.values()}) == 6
+
+
+@pytest.fixture(scope="module")
+def home(isolated_environment, tmp_path_factory):
+    return tmp_path_factory.mktemp("feeds")
+
+
+@pytest.fixture(scope="module")
+def fetcher(home):
+    """A server whose workspace is `home`/repository. Each test writes the nuget.config there."""
+    write_config(home / "repository", {})
+    variables = own_folders(home) | {"CLRSCOPE_FEED_SECONDS": 2, "CLRSCOPE_LOG": home / "log"}
+    with connect(cwd=home / "repository", env=variables) as session:
+        yield session
+
+
+@pytest.fixture
+def serve(home):
+    with ExitStack() as stack:
+
+        def start(*packages, login=None, more=""):
+            feed = stack.enter_context(Feed(*packages, login=login))
+            write_config(home / "repository", {"main": feed}, more)
+            return feed
+
+        yield start
+
+
+def test_latest_is_the_newest_listed_stable_version(fetcher, serve):
+    feed = serve(*(library("A", each) for each in ("1.9.0", "1.10.0", "2.0.0", "3.0.0-rc.1")))
+    feed.unlisted.add(("a", "2.0.0"))
+    assert fetcher.data(FIND, packageId="A@latest")["resolvedVersion"] == "1.10.0"
+    feed.add(library("A", "4.0.0"))
+    assert "4.0.0" in fetcher.data("get_assembly_info", assemblyPath="A@latest")["location"]
+    missing = fetcher.error(FIND, "VersionNotFound", packageId="A@5.0")
+    assert missing["recommendedParams"]["candidates"][:2] == ["4.0.0", "3.0.0-rc.1"]
+    assert "(main)" in fetcher.error(FIND, "PackageNotFound", packageId="B@1.0")["message"]
+
+
+def test_what_was_fetched_needs_no_feed_again(fetcher, serve):
+    feed = serve(library("A", "1.0.0"))
+    fetcher.data(FIND, packageId="A@1.0.0")
+    feed.requests.clear()
+    fetcher.data(FIND, packageId="a@1.0")
+    assert feed.requests == []
+
+
+def test_a_dependency_is_fetched_when_a_type_needs_it(fetcher, serve):
+    shop = {"lib/net10.0/Shop.dll": built_dll("Shop").read_bytes()}
+    feed = serve(
+        nupkg("Shop", "1.0.0", shop, {"Unneeded": "1.0", "Shop.Parts": "1.0"}),
+        nupkg("Shop.Parts", "1.0.0", {"build/Shop.Parts.targets": "<Project/>"}, {"Shop.Core": "[1.1, 3.0)"}),
+        library("Unneeded", "1.0.0"),
+        *(library("Shop.Core", each) for each in ("1.0.0", "1.2.0", "2.0.0")),
+    )
+    assert "unresolved" not in fetcher.data("get_assembly_info", assemblyPath="Shop@1.0.0")
+    assert feed.downloads == ["shop.1.0.0.nupkg"]
+    paths = ("Shop@1.0.0", built_dll("Shop"))
+    fetched, built = (fetcher.data("get_type_hierarchy", assemblyPath=each, typeName="Order") for each in paths)
+    assert fetched == built
+    assert feed.downloads[1:] == ["shop.parts.1.0.0.nupkg", "shop.core.1.2.0.nupkg"]
+    empty = fetcher.error(FIND, "AssemblyNotFound", packageId="Shop.Parts@1.0")
+    assert "build/" in empty["message"]
+    fetcher.data("get_assembly_info", assemblyPath=empty["suggestion"].rpartition(" ")[2].rstrip("."))
+
+
+def test_a_package_file_and_a_folder_are_read_again_when_repacked(fetcher, home):
+    write_config(home / "repository", {"local": home / "local"})
+    (home / "local").mkdir()
+    for tfm in ("net6.0", "net8.0"):
+        (home / "local/A.1.0.0.nupkg").write_bytes(library("A", "1.0.0", None, [tfm]))
+        for path in ("A@1.0.0", "../local/A.1.0.0.nupkg"):
+            assert Path(fetcher.data("get_assembly_info", assemblyPath=path)["location"]).parent.name == tfm
+    fetcher.data("compare_api_surface", left="../local/A.1.0.0.nupkg", right="A@latest")
+    (home / "local/A.1.0.0.nupkg").write_bytes(library("A", "1.0.0")[:-30])
+    error = fetcher.error("get_assembly_info", "InvalidAssembly", assemblyPath="../local/A.1.0.0.nupkg")
+    assert "not a whole zip" in error["message"]
+
+
+def test_an_id_that_is_not_mapped_is_not_asked_for(fetcher, serve):
+    feed = serve(library("A", "1.0.0"), more=mapping(main=["B*"]))
+    assert "packageSourceMapping" in fetcher.error(FIND, "PackageNotFound", packageId="A@1.0.0")["message"]
+    assert feed.requests == []
+
+
+def test_credentials_stay_with_their_feed(fetcher, serve, home):
+    feed = serve(library("A", "1.0.0"), login=f"ann:{SECRET}", more=credentials("main", "ann", SECRET))
+    with Feed(library("A", "1.0.0")) as storage:
+        feed.on_download = lambda request, _: request.answer(302, Location=storage.base + request.path)
+        replies = [fetcher.data(FIND, packageId="A@1.0.0")]
+        assert [header for _, header in storage.requests] == [None]
+    for more, cause in (
+        ("", "credential plugin"),
+        (credentials("main", "eve", SECRET), "refused the credentials"),
+        (credentials("main", "ann", SECRET, "Password"), "encrypted"),
+    ):
+        write_config(home / "repository", {"main": feed}, more)
+        replies.append(fetcher.error(FIND, "FeedUnavailable", packageId="A@2.0.0"))
+        assert cause in replies[-1]["message"]
+    write_config(home / "repository", {"main": f"{feed.base.replace('//', '//eve:s3cret@')}/s3cret/index.json"})
+    replies.append(fetcher.error(FIND, "FeedUnavailable", packageId="A@2.0.0"))
+    everything = json.dumps(replies) + (home / "log").read_text()
+    assert "s3cret" not in everything
+    assert feed.login.split()[1] not in everything
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (lambda request, content: request.answer(200, content[:99], **{"Content-Length": len(content)}), "broke off"),
+        (lambda request, content: request.answer(200, content[:99]), "not a whole zip"),
+        (lambda request, _: request.answer(200, library("Other", "1.0.0")), "sent Other"),
+        (lambda request, _: request.answer(200, **{"Content-Length": 2**30}), "limit"),
+        (lambda request, _: request.answer(503), "HTTP 503"),
+        (lambda request, _: request.answer(302, Location=request.path), "redirected"),
+        (lambda *_: time.sleep(3), "sent nothing for 2 seconds"),
+    ],
+)
+def test_a_failed_download_leaves_nothing(fetcher, serve, home, answer, cause):
+    feed = serve(library("A", "1.0.0"))
+    feed.on_download = answer
+    before = set(home.glob("cache/**/*"))
+    assert cause in fetcher.error(FIND, "FeedUnavailable", packageId="A@1.0.0")["message"]
+    assert set(home.glob("cache/**/*")) == before
+    feed.on_download = None
+    fetcher.data(FIND, packageId="A@1.0.0")
+
+
+def test_feeds_that_cannot_be_used_say_why(fetcher, serve, home):
+    feed = serve(library("A", "1.0.0"))
+    config = home / "repository/nuget.config"
+    config.write_text(config.read_text().replace('"true"', '"false"'))
+    assert "plain http" in fetcher.error(FIND, "FeedUnavailable", packageId="A@1.0.0")["message"]
+    write_config(config.parent, {"old": f"{feed.base}/api/v2"})
+    assert "protocol 2" in fetcher.error(FIND, "FeedUnavailable", packageId="A@1.0.0")["message"]
+    config.write_text("<configuration>")
+    fetcher.error(FIND, "InvalidProjectFile", packageId="A@1.0.0")
+    assert feed.requests == []
+    with Feed() as down:
+        write_config(config.parent, {"down": down, "main": feed})
+    unsure = fetcher.error(FIND, "FeedUnavailable", packageId="A@latest")
+    assert ("could not be reached" in unsure["message"], unsure["recommendedParams"]) == (
+        True,
+        {"candidates": ["1.0.0"]},
+    )
+    assert fetcher.data(FIND, packageId="A@1.0.0")["source"] == "main"
+
+
+@pytest.mark.parametrize("name", ["../escaped", "lib/%2e%2e/%2e%2e/escaped", "..\\escaped"])
+def test_no_entry_leaves_its_folder(fetcher, serve, home, name):
+    serve(nupkg("A", "1.0.0", {name: "text"}))
+    assert "outside" in fetcher.error(FIND, "FeedUnavailable", packageId="A@1.0.0")["message"]
+    assert not list(home.rglob("escaped"))
+
+
+@pytest.mark.parametrize("ban", [{"CLRSCOPE_OFFLINE": "1"}, {"CLRSCOPE_FEED_HOSTS": "none"}])
+def test_without_the_network_folders_still_work_and_the_cache_stays_bounded(tmp_path, ban):
+    (tmp_path / "local").mkdir()
+    for version in ("1.0.0", "2.0.0", "3.0.0"):
+        files = {"lib/net8.0/A.dll": b"", "filler": bytes(400_000)}
+        (tmp_path / f"local/A.{version}.nupkg").write_bytes(nupkg("A", version, files))
+    variables = own_folders(tmp_path) | ban | {"CLRSCOPE_PACKAGE_CACHE_MB": 1}
+    with Feed(library("B", "1.0.0")) as feed, connect(cwd=tmp_path, env=variables) as server:
+        write_config(tmp_path, {"main": feed, "local": "local"})
+        assert next(iter(ban)) in server.error(FIND, "PackageNotFound", packageId="B@1.0.0")["message"]
+        for version in ("1.0", "2.0", "1.0", "latest"):
+            found = server.data(FIND, packageId="A", version=version)
+        assert found["availableVersions"] == ["3.0.0", "1.0.0"]
+        assert feed.requests == []
