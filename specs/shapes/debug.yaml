@@ -200,6 +200,7 @@ shapes:
       exception: {type: StopException, optional: true}
       output: {type: string, description: What the program printed since the last report.}
       outputOmittedLines: {type: integer, optional: true, description: Earlier lines that output leaves out.}
+      waitingForInput: {type: boolean, optional: true, description: It is reading Console.In and has had all that was sent.}
       exitCode: {type: integer, nullable: true, description: Null when it is not known.}
       breakpoints:
         type: array

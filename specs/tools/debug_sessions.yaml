@@ -52,6 +52,7 @@ tools:
         stopAtEntry: {type: boolean, default: false}
         env: {type: object, values: {anyOf: [string, boolean, integer, number]}, description: Added to the environment.}
         launchProfile: {type: string, description: A profile of Properties/launchSettings.json.}
+        stdin: {type: string, description: "All its input. Else, feed it with continue."}
     kind: debug.stop
     output: StopReport
     errors: [ProgramNotFound, InvalidProgram, InvalidAssembly, BuildFailed, LaunchProfileNotFound]
@@ -135,6 +136,9 @@ tools:
     async: true
     input:
       uses: [ResumeArguments]
+      properties:
+        input: {type: string, description: A line for its stdin.}
+        endInput: {type: boolean, default: false}
     kind: debug.stop
     output: StopReport
     examples:
@@ -251,11 +255,13 @@ tools:
       uses: [SessionArguments]
       properties:
         lines: {type: integer, minimum: 1, maximum: 10000, default: 20}
+        before: {type: integer, minimum: 1, description: "To page back, the last reply's firstLine."}
     kind: debug.output
     output:
       properties:
         sessionId: string
         lines: string[]
+        firstLine: {type: integer, description: "The number of the first of them, from 1."}
         totalLines: {type: integer, description: Printed so far.}
         droppedLines: {type: integer, description: "The oldest lines, which are no longer kept."}
         omittedLines: {type: integer, description: "Asked for, but dropped or too long for one reply."}

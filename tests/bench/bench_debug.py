@@ -1,4 +1,4 @@
-"""What clrscope adds to netcoredbg: its calls against the very same requests, sent by a bare client."""
+"""What clrscope adds to netcoredbg: its calls against the same requests from a bare client, with its own launch."""
 
 import json
 import os
@@ -31,10 +31,15 @@ def _through_clrscope(server):
 
 def _requests(adapter):
     with tempfile.TemporaryDirectory() as folder:
-        recorder = stand_in(Path(folder), {}, adapter=adapter)
-        with mock.patch.dict(os.environ, CLRSCOPE_NETCOREDBG=str(recorder)), RawServer() as server:
+        variables = stand_in(Path(folder), {}, adapter=adapter)
+        with (
+            mock.patch.dict(os.environ, {name: str(value) for name, value in variables.items()}),
+            RawServer() as server,
+        ):
             _through_clrscope(server)
-        return [each for each in read_runs(recorded_text(Path(folder)))[0] if each["type"] == "request"]
+        sent = [each for each in read_runs(recorded_text(Path(folder)))[0] if each["type"] == "request"]
+    launch = {"command": "launch", "arguments": {"program": str(built_dll("Till"))}}
+    return [each | launch if each["command"] == "attach" else each for each in sent]
 
 
 def _straight(adapter, requests):
@@ -42,7 +47,7 @@ def _straight(adapter, requests):
     with subprocess.Popen([adapter, "--interpreter=vscode"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         for request in requests:
             command, arguments = request["command"], request["arguments"]
-            if command in ("next", "disconnect"):
+            if command == "next":
                 marks.append(time.perf_counter())
             arguments = {**arguments, "threadId": thread} if "threadId" in arguments else arguments
             write_frame(process.stdin, json.dumps({**request, "arguments": arguments}).encode())
@@ -52,6 +57,7 @@ def _straight(adapter, requests):
                 assert message.get("success", True), message
                 awaited.discard(message.get("event", "response"))
                 thread = message["body"]["threadId"] if message.get("event") == "stopped" else thread
+        marks.append(time.perf_counter())
     return marks[1] - marks[0], marks[2] - marks[1]
 
 

@@ -11,7 +11,7 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.debug.adapter.dap import read_message
 from clrscope.handlers.debug.adapter.hresults import explained
 from clrscope.handlers.debug.adapter.netcoredbg import Adapter
-from clrscope.handlers.debug.program.output import MAX_LINE_CHARS, OutputBuffer
+from clrscope.handlers.debug.program.output import OutputBuffer
 from tests.support.examples import spec
 from tests.support.golden import GOLDEN
 
@@ -74,7 +74,7 @@ def test_output_joins_chunks_and_reports_each_part_once():
     assert buffer.unreported(100) == ([], 0)
     buffer.write("Zoë\n" + "x" * 5000)
     buffer.write_line("logged")
-    assert buffer.unreported(5000) == (["Zoë", "x" * MAX_LINE_CHARS + "… (line cut)", "logged"], 0)
+    assert buffer.unreported(5000) == (["Zoë", "x" * 2_000 + "… (line cut)", "logged"], 0)
     assert buffer.tail(4, 20) == (["logged"], 3)
 
 

@@ -95,12 +95,6 @@ def test_arguments_environment_and_folder_reach_an_apphost(launch, till, tmp_pat
     assert (report["output"].split("\n"), report["exitCode"]) == (printed, 3)
 
 
-def test_the_doubling_of_backslashes_is_reported(launch):
-    report = launch("", args=["echo", r"a\b"])
-    assert report["output"].startswith(r"[a\\b]")
-    assert "backslash" in report["notes"][0]
-
-
 def test_launch_profile(debugger, till):
     report = debugger.data(
         "launch", program=till, launchProfile="night shift", env={"TILL_NUMBER": "8"}, timeoutMs=PATIENT
@@ -127,9 +121,14 @@ def test_a_project_is_built_and_rebuilt(debugger, launch, tmp_path):
     assert values(debugger.data("restart", rebuild=True, timeoutMs=PATIENT))["total"] == "15"
 
 
+def _start_time(process):
+    return process.create_time()
+
+
 def _family(report):
     program = psutil.Process(report["processId"])
-    return [program.parent(), program, psutil.Process(int(values(report)["childId"]))]
+    adapter = max((each for each in program.parent().children() if "netcoredbg" in each.name()), key=_start_time)
+    return [adapter, program, psutil.Process(int(values(report)["childId"]))]
 
 
 def test_terminate_ends_the_children_too(debugger, launch):

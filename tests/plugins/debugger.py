@@ -97,8 +97,7 @@ def recorded_debugger(request, tmp_path):
     assert is_recording or tape.is_file(), f"{tape} is missing; run pytest --record-debugger"
     mode = {"adapter": request.getfixturevalue("netcoredbg")} if is_recording else {"tape": tape}
     paths = {"<workspace>": WORKSPACE, "<runtime>": runtime_folder(), "<cache>": cache_folder()}
-    adapter = stand_in(tmp_path, paths, **mode)
-    with connect(cwd=WORKSPACE, env={"CLRSCOPE_NETCOREDBG": adapter}) as session:
+    with connect(cwd=WORKSPACE, env=stand_in(tmp_path, paths, **mode)) as session:
         session.volatile_keys |= {"processId", "threadId"}
         yield session
     if is_recording:

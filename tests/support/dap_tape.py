@@ -3,15 +3,22 @@
 Run as `dap_tape.py SETTINGS`, where the JSON file has `runs` (a folder), `paths` (placeholders and what they stand
 for) and either `adapter` (record) or `tape` (replay). A tape has one message per line, after a `{"run": n}` line for
 each adapter process of the conversation.
+
+A launched program's output and exit do not pass through the adapter. They are taken from the server's log and put on
+the tape. In a replay, `tape_hook` keeps the program from running and makes it exit when the tape says so.
 """
 
+import ast
 import itertools
 import json
 import os
+import re
 import subprocess
 import sys
 import threading
 from pathlib import Path
+
+_KILLED = 137
 
 
 def read_frame(stream):
@@ -45,22 +52,41 @@ def _claim_run(folder):
             number += 1
 
 
+def _deeds(server_log, process_id):
+    """What the program did since the last call."""
+    for line in server_log:
+        if printed := re.search(rf"child {process_id} printed (.*)", line):
+            text = ast.literal_eval(printed[1]).decode("utf-8", "surrogateescape")
+            yield {"type": "event", "event": "output", "body": {"output": text}}
+        elif (ended := re.search(rf"child {process_id} ended with ([0-9]+)", line)) and int(ended[1]) != _KILLED:
+            yield {"type": "exit", "code": int(ended[1])}
+
+
 def _record(settings, number, log):
     adapter = subprocess.Popen(
         [settings["adapter"], "--interpreter=vscode"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     )
-    lock = threading.Lock()
+    lock, server_log, attached = threading.Lock(), Path(settings["log"]).open(encoding="utf-8"), {}  # noqa: SIM115
     log.write(json.dumps({"run": number}) + "\n")
 
+    def keep(message):
+        line = json.dumps(message, separators=(",", ":"))
+        for placeholder, path in settings["paths"].items():
+            line = line.replace(json.dumps(path)[1:-1], placeholder)
+        with lock:
+            log.write(line + "\n")
+
     def copy(source, target):
-        while (content := read_frame(source)) is not None:
-            line = json.dumps(json.loads(content.decode("utf-8", "surrogateescape")), separators=(",", ":"))
-            for placeholder, path in settings["paths"].items():
-                line = line.replace(json.dumps(path)[1:-1], placeholder)
-            with lock:
-                log.write(line + "\n")
+        while True:
+            content = read_frame(source)
+            for deed in _deeds(server_log, attached["processId"]) if attached and target is adapter.stdin else ():
+                keep(deed)
+            if content is None:
+                return target.close()
+            keep(message := json.loads(content.decode("utf-8", "surrogateescape")))
+            if message["type"] == "request" and message["command"] == "attach":
+                attached.update(message["arguments"])
             write_frame(target, content)
-        target.close()
 
     threading.Thread(target=copy, args=(sys.stdin.buffer, adapter.stdin), daemon=True).start()
     copy(adapter.stdout, sys.stdout.buffer)
@@ -93,6 +119,9 @@ def _replay(settings, number):
     numbers, ids = {}, {}
     while (content := read_frame(sys.stdin.buffer)) is not None:
         request = json.loads(content)
+        if request["command"] == "attach":
+            exit_file = Path(settings["runs"], f"{request['arguments']['processId']}.exit")
+            exit_file.touch()
         recorded = [index for index, each in enumerate(remaining) if each["type"] == "request"]
         index = next((index for index in recorded if _essence(remaining[index]) == _essence(request)), None)
         if index is None:
@@ -106,20 +135,35 @@ def _replay(settings, number):
                 for each in itertools.takewhile(lambda each: each["type"] != "request", remaining)
             ]
         for answer in answers:
+            if answer["type"] == "exit":
+                exit_file.write_text(str(answer["code"]))
+                continue
             line = _with_current_ids(json.dumps(answer, ensure_ascii=False), ids)
             write_frame(sys.stdout.buffer, line.encode("utf-8", "surrogateescape"))
 
 
 def stand_in(folder, paths, **mode):
-    """An executable for CLRSCOPE_NETCOREDBG. `mode` is `adapter=` or `tape=`. Runs are written to `folder`/runs."""
-    (folder / "runs").mkdir()
-    settings = folder / "settings.json"
-    settings.write_text(json.dumps({"runs": folder / "runs", "paths": paths, **mode}, default=os.fspath))
+    """The variables for a server. `mode` is `adapter=` or `tape=`. Runs are written to `folder`/runs."""
+    runs, log, settings = folder / "runs", folder / "server.log", folder / "settings.json"
+    runs.mkdir()
+    settings.write_text(json.dumps({"runs": runs, "log": log, "paths": paths, **mode}, default=os.fspath))
     command = f'"{sys.executable}" -I "{__file__}" "{settings}"'
     script = folder / ("netcoredbg.cmd" if sys.platform == "win32" else "netcoredbg")
     script.write_text(f"@{command}\n" if sys.platform == "win32" else f"#!/bin/sh\nexec {command}\n")
     script.chmod(0o755)
-    return script
+    own = {"CLRSCOPE_LOG": log} if "adapter" in mode else {"DOTNET_STARTUP_HOOKS": _tape_hook(), "TAPE_FOLDER": runs}
+    return {"CLRSCOPE_NETCOREDBG": script, **own}
+
+
+def _tape_hook():
+    from clrscope.handlers.base.monitor import Monitor
+    from clrscope.handlers.toolchain.csharp import Compilation, compiled, require_sdk
+    from clrscope.handlers.toolchain.processes import Programs
+
+    hook = Compilation(
+        "TapeHook", "library", Path(__file__).parent / "tape_hook", require_sdk() / "ref", ["netstandard"]
+    )
+    return compiled(hook, Programs(None), Monitor())
 
 
 def recorded_text(folder):

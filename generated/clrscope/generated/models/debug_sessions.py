@@ -28,6 +28,7 @@ class SessionList(Model):
 class OutputResult(Model):
     session_id: Annotated[str, Field(alias="sessionId")]
     lines: list[str]
+    first_line: Annotated[int, Field(alias="firstLine")]
     total_lines: Annotated[int, Field(alias="totalLines")]
     dropped_lines: Annotated[int, Field(alias="droppedLines")]
     omitted_lines: Annotated[int, Field(alias="omittedLines")]
@@ -56,7 +57,8 @@ class RestartRequest(SessionArguments, WaitArguments):
 
 
 class ContinueRequest(ResumeArguments):
-    pass
+    input: str | None = None
+    end_input: Annotated[bool, Field(alias="endInput")] = False
 
 
 class PauseRequest(ResumeArguments):
@@ -81,6 +83,7 @@ class StatusRequest(SessionArguments):
 
 class OutputRequest(SessionArguments):
     lines: Annotated[int, Field(ge=1, le=10000)] = 20
+    before: Annotated[int | None, Field(ge=1)] = None
 
 
 class TerminateRequest(SessionArguments):
@@ -94,6 +97,7 @@ class LaunchRequest(NewSessionArguments):
     stop_at_entry: Annotated[bool, Field(alias="stopAtEntry")] = False
     env: dict[str, str | bool | int | float] | None = None
     launch_profile: Annotated[str | None, Field(alias="launchProfile")] = None
+    stdin: str | None = None
 
 
 class AttachRequest(NewSessionArguments):

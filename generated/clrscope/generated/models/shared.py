@@ -377,6 +377,7 @@ class StopReport(Model):
     exception: StopException | None = None
     output: str
     output_omitted_lines: Annotated[int | None, Field(alias="outputOmittedLines")] = None
+    waiting_for_input: Annotated[bool | None, Field(alias="waitingForInput")] = None
     exit_code: Annotated[int | None, Field(alias="exitCode")]
     breakpoints: list[BreakpointState] | None = None
     stale_modules: Annotated[list[str] | None, Field(alias="staleModules")] = None

@@ -136,6 +136,9 @@ async def stop_report(session: DebugSession, timeout_ms: int | None = 0, *, expe
         output="",
         exit_code=run.exit_code if run and run.has_ended else None,
     )
+    if run and run.waits_for_input and report.state == "running":
+        report.waiting_for_input = True
+        report.notes = ["The program waits for input. Call continue with input, or with endInput."]
     if session.complete_report:
         session.complete_report(report)
     if run and report.state == "stopped":

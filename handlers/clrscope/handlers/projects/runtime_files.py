@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import is_file
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.projects.documents import malformed, object_at, read_json, text_at
 from clrscope.handlers.projects.libraries import ResolvedLibrary, read_libraries
 from clrscope.handlers.projects.paths import inside
@@ -53,6 +55,13 @@ def read_runtime_config(path: Path) -> RuntimeConfig:
         _frameworks([options.get("framework")]) + _frameworks(options.get("frameworks")),
         text_at(options, "rollForward"),
     )
+
+
+def runtime_switches(assembly: Path) -> dict[str, Any]:
+    """The configProperties of the program's runtimeconfig.json, if it has one."""
+    with falling_back(ToolError):
+        return object_at(object_at(read_json(runtime_config_path(assembly)), "runtimeOptions"), "configProperties")
+    return {}
 
 
 def _frameworks(entries: Any) -> list[SharedFramework]:

@@ -42,13 +42,13 @@ from clrscope.handlers.present.stop_reports import (
 from clrscope.handlers.resolve.paths import given_path
 from clrscope.handlers.resolve.programs import locate_program
 
-_DOUBLED_BACKSLASHES = "netcoredbg doubles each backslash in an argument. If that matters, use / or pass it in env."
-
 
 async def launch(request: LaunchRequest, call: Call) -> StopReport:
     cwd = given_path(request.cwd, call) if request.cwd else None
     program = await asyncio.to_thread(locate_program, request.program, call)
-    options = LaunchOptions(program, request.args, cwd, request.env, request.launch_profile, request.stop_at_entry)
+    options = LaunchOptions(
+        program, request.args, cwd, request.env, request.launch_profile, request.stop_at_entry, request.stdin
+    )
     start = await asyncio.to_thread(prepare_launch, options, call.services, call.monitor)
 
     async def restarter(rebuild: bool, monitor: Monitor) -> None:
@@ -65,10 +65,7 @@ async def launch(request: LaunchRequest, call: Call) -> StopReport:
     async with sessions.opening(name, "launch", str(start.program), request.session_id, breakpoints) as session:
         session.restarter = restarter
         await session.start(start, call.monitor)
-    report = await stop_report(session, request.timeout_ms, expects_stop=request.stop_at_entry)
-    if any("\\" in each for each in start.args):
-        report.notes = [*(report.notes or ()), _DOUBLED_BACKSLASHES]
-    return report
+    return await stop_report(session, request.timeout_ms, expects_stop=request.stop_at_entry)
 
 
 async def attach(request: AttachRequest, call: Call) -> StopReport:
@@ -103,6 +100,8 @@ async def _resume(command: Resume, request: ResumeArguments, call: Call) -> Stop
 
 
 async def continue_(request: ContinueRequest, call: Call) -> StopReport:
+    if request.input is not None or request.end_input:
+        session_of(call).send_input(request.input, is_last=request.end_input)
     return await _resume("continue", request, call)
 
 
@@ -134,10 +133,12 @@ async def status(request: StatusRequest, call: Call) -> StopReport:
 
 async def output(request: OutputRequest, call: Call) -> OutputResult:
     session = session_of(call)
-    lines, omitted = session.output.tail(request.lines, call.page_budget // 2)
+    last = min(request.before - 1, session.output.total) if request.before else session.output.total
+    lines, omitted = session.output.tail(request.lines, call.page_budget // 2, last=last)
     return OutputResult(
         session_id=session.id,
         lines=lines,
+        first_line=last - len(lines) + 1,
         total_lines=session.output.total,
         dropped_lines=session.output.dropped,
         omitted_lines=omitted,

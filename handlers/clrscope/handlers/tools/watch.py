@@ -29,7 +29,7 @@ async def launch_watch(request: LaunchWatchRequest, call: Call) -> StopReport:
     def complete_report(report: StopReport) -> None:
         report.watch = _state(watcher)
 
-    project, breakpoints = command.project, breakpoint_specs(request.breakpoints)
+    project, breakpoints = path, breakpoint_specs(request.breakpoints)
     sessions = call.services.get(Sessions)
     async with sessions.opening(project.stem, _MODE, str(project), request.session_id, breakpoints) as session:
         watcher = Watcher(session, command)

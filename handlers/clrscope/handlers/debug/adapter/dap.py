@@ -34,7 +34,7 @@ class RefusedError(ToolError):
 
 
 class _Pipes(asyncio.subprocess.SubprocessStreamProtocol):
-    """Tells of the adapter's exit. Its output does not end then, because a launched program inherits the pipe."""
+    """Tells of the adapter's exit. Its output need not end then, if it is a script whose child holds the pipe."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         super().__init__(2**16, loop)
@@ -60,7 +60,7 @@ class Connection:
         cls, command: Sequence[str | Path], env: Mapping[str, str], on_event: Callable[[str, Body], None]
     ) -> Self:
         loop = asyncio.get_running_loop()
-        child = Child(command, env=env, stdin=asyncio.subprocess.PIPE, has_own_group=True)
+        child = Child(command, env=env, stdin=asyncio.subprocess.PIPE, ends_by_itself=True)
         try:
             transport, pipes = await child.start_on_loop(lambda: _Pipes(loop))
         except OSError as error:

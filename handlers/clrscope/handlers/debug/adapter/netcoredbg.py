@@ -1,7 +1,6 @@
 """One typed method for each request that netcoredbg is sent."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from clrscope.handlers.debug.adapter.dap import Body, Connection
@@ -66,30 +65,10 @@ class Adapter(Connection):
     async def initialize(self) -> None:
         await self.request("initialize", adapterID="coreclr", linesStartAt1=True, columnsStartAt1=True)
 
-    async def launch(
-        self,
-        program: Path,
-        args: Sequence[str],
-        cwd: Path,
-        env: Mapping[str, str],
-        *,
-        stop_at_entry: bool,
-        just_my_code: bool,
-    ) -> None:
-        await self.request(
-            "launch",
-            program=str(program),
-            args=list(args),
-            cwd=str(cwd),
-            env=dict(env),
-            stopAtEntry=stop_at_entry,
-            justMyCode=just_my_code,
-        )
-
-    async def attach(self, process_id: int, *, just_my_code: bool) -> None:
-        if not just_my_code:
-            # Only `launch` takes this setting. Nothing starts before configurationDone, and `attach` replaces it.
-            await self.request("launch", program="", justMyCode=False)
+    async def attach(self, process_id: int, *, just_my_code: bool, stop_at_entry: bool = False) -> None:
+        if stop_at_entry or not just_my_code:
+            # Only `launch` takes these settings. Nothing starts before configurationDone, and `attach` replaces it.
+            await self.request("launch", program="", justMyCode=just_my_code, stopAtEntry=stop_at_entry)
         await self.request("attach", processId=process_id)
 
     async def configuration_done(self) -> None:

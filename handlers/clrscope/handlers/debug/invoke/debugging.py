@@ -21,7 +21,7 @@ _MAX_OVERLOADS = 30
 def host_launch(plan: Plan, cwd: Path, services: Services, monitor: Monitor) -> Launch:
     """Blocks."""
     dotnet, *args = host_command(plan, services.get(Scratch).new_folder(), services.get(Programs), monitor)
-    return Launch(Path(dotnet), cwd, args, assembly=plan.assembly.path)
+    return Launch(Path(dotnet), cwd, args, assembly=plan.assembly.path, is_host=True)
 
 
 def own_breakpoints(plan: Plan, *, at_entry: bool) -> list[BreakpointSpec]:

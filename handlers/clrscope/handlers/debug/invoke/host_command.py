@@ -9,11 +9,11 @@ from clrscope.handlers.base.files import Watch, is_file, is_folder
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.debug.invoke.plan import Plan
+from clrscope.handlers.debug.start.holding import HOOK_SWITCH
 from clrscope.handlers.projects.assets import Assets, find_assets_file
 from clrscope.handlers.projects.build_inputs import read_build_inputs
-from clrscope.handlers.projects.documents import object_at, read_json
 from clrscope.handlers.projects.nuget_cache import packages_folder
-from clrscope.handlers.projects.runtime_files import deps_path, runtime_config_path
+from clrscope.handlers.projects.runtime_files import deps_path, runtime_config_path, runtime_switches
 from clrscope.handlers.toolchain.csharp import OLDEST_MAJOR, Compilation, compiled, major_of
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE, version_folders
 from clrscope.handlers.toolchain.processes import Programs
@@ -48,7 +48,8 @@ def host_command(plan: Plan, folder: Path, programs: Programs, monitor: Monitor)
     assembly = plan.assembly
     runtime = _runtime_for(assembly)
     host = compiled(Compilation("ClrScope.InvokeHost", "exe", _SOURCES, runtime, _REFERENCES), programs, monitor)
-    options = {"frameworks": _frameworks(assembly, runtime), "configProperties": _runtime_switches(assembly.path)}
+    switches = runtime_switches(assembly.path) | {HOOK_SWITCH: True}
+    options = {"frameworks": _frameworks(assembly, runtime), "configProperties": switches}
     config = _write(folder / "host.runtimeconfig.json", {"runtimeOptions": options})
     dotnet = [str(runtime.parents[2] / EXECUTABLE), "exec", "--runtimeconfig", config]
     return [*dotnet, *_dependency_options(assembly.path), str(host), _write(folder / "request.json", plan.request)]
@@ -68,13 +69,6 @@ def _dependency_options(assembly: Path) -> list[str]:
         for folder in filter(is_folder, folders):
             options += ["--additionalprobingpath", str(folder)]
     return options
-
-
-def _runtime_switches(assembly: Path) -> dict[str, Any]:
-    try:
-        return object_at(object_at(read_json(runtime_config_path(assembly)), "runtimeOptions"), "configProperties")
-    except ToolError:
-        return {}
 
 
 def _write(path: Path, content: Any) -> str:

@@ -1,12 +1,13 @@
-"""How a run starts and ends: its process, its adapter, and its exit."""
+"""How a run starts and ends: its process, its adapter, and its exit.
+
+The debugger always attaches. A program that we launch is held before its first line until that is done.
+"""
 
 import asyncio
 import os
 from collections.abc import Callable, Coroutine
 from pathlib import Path
 from typing import Any
-
-import psutil
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
@@ -15,16 +16,16 @@ from clrscope.handlers.debug.adapter.netcoredbg import Adapter
 from clrscope.handlers.debug.breakpoints.bindings import Bindings, Breakpoint
 from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.program.places import Program
+from clrscope.handlers.debug.start.attaching import Liveness, temporary_folder_of
+from clrscope.handlers.debug.start.holding import Command
 from clrscope.handlers.debug.start.kinds import Attach, Launch, Start
-from clrscope.handlers.toolchain.children import end_group, end_tree
-from clrscope.handlers.toolchain.dotnet import find_dotnet
+from clrscope.handlers.debug.start.process import OwnedProcess
 
+_HOLD_SECONDS = 40
 _LOAD_SECONDS = 10
 _DETACH_SECONDS = 5
 _TERMINATE_SECONDS = 1
-_RELAY_BYTES = 4095
-"""netcoredbg relays output in chunks of at most this size, and stops for good when the program exits."""
-_OUTPUT_LOST = "netcoredbg lost the end of the output, which came in a burst just before the exit. Stop before it."
+_LIVENESS_SECONDS = 0.5
 
 
 class Lifetime:
@@ -34,63 +35,87 @@ class Lifetime:
     def __init__(self, start: Start, program: Program, output: OutputBuffer, on_change: Callable[[], None]) -> None:
         self.start = start
         self.program = program
+        self.process: OwnedProcess | None = None
+        """What we launched: the debugged process, or a parent of it."""
         self.process_id = start.process_id if isinstance(start, Attach) else None
         self.has_ended = False
         self.exit_code: int | None = None
         self.problem: str | None = None
         """What went wrong in the debugger as the run ended."""
+        self.has_asked_for_input = False
+        """It began to wait for input, and no call has yet ended its own wait for that."""
         self._output = output
         self._on_change = on_change
-        self._is_relay_behind = False
+        self._liveness = Liveness(start.process_id) if isinstance(start, Attach) else None
+        self._is_attached = False
         self._main_loaded = asyncio.Event()
-        self._launched: list[psutil.Process] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._ending: asyncio.Task[None] | None = None
 
+    async def launch(self, command: Command) -> None:
+        """Call before `connect`, so that the runtime and the adapter start side by side."""
+        self.process = await OwnedProcess.start(command, self._on_printed, self._on_told)
+        self.process.exited.add_done_callback(self._on_exit)
+        if isinstance(self.start, Launch) and self.start.stdin is not None:
+            self.process.send(self.start.stdin)
+            self.process.end_input()
+
     async def connect(self, executable: Path, breakpoints: list[Breakpoint]) -> None:
-        self.adapter = await Adapter.start([executable, "--interpreter=vscode"], _environment(), self._on_event)
+        try:
+            self.adapter = await Adapter.start([executable, "--interpreter=vscode"], self._variables(), self._on_event)
+        except BaseException:
+            if self.process:
+                await asyncio.shield(self.process.end())
+            raise
         self.bindings = Bindings(self.adapter, self.program, breakpoints)
         self.adapter.reading.add_done_callback(self._on_adapter_gone)
+
+    def _variables(self) -> dict[str, str]:
+        """The runtime's debugging pipes lie in its temporary folder, and the adapter looks in its own."""
+        start = self.start
+        folder = start.env.get("TMPDIR") if isinstance(start, Launch) else temporary_folder_of(start.process_id)
+        env = {**os.environ, **({} if folder is None else {"TMPDIR": folder})}
+        return {name: value for name, value in env.items() if value}
 
     async def begin(self) -> None:
         """Breakpoints are in place before the program runs a line. On failure nothing is left behind."""
         try:
             await self.adapter.initialize()
-            await self._describe_start()
-            await self.bindings.synchronise()
-            await self.adapter.configuration_done()
-            if isinstance(self.start, Launch):
-                self._launched = await asyncio.to_thread(self._children)
-            else:
-                await self._wait_for_modules()
+            await self._attach()
+            self._is_attached = True
+            if self.process and self.process_id:
+                self.process.hold.release(self.process_id)
+            self._spawn(self._watch_liveness())
         except BaseException as error:
             await self.end()
-            if isinstance(error, RefusedError):
+            if isinstance(error, RefusedError | TimeoutError):
                 raise self._start_failure(error) from None
             raise
 
-    async def _describe_start(self) -> None:
-        start, just_my_code = self.start, self.program.just_my_code
-        if isinstance(start, Launch):
-            options = {"stop_at_entry": start.stop_at_entry, "just_my_code": just_my_code}
-            await self.adapter.launch(start.program, start.args, start.cwd, start.env, **options)
-        else:
-            await self.adapter.attach(start.process_id, just_my_code=just_my_code)
+    async def _attach(self) -> None:
+        await self.bindings.synchronise()
+        if self.process:
+            self.process_id = await asyncio.wait_for(self.process.until_held(), _HOLD_SECONDS)
+        if self.process_id is None:
+            raise RefusedError("launch", "It ended before its first line.")
+        stop_at_entry = isinstance(self.start, Launch) and self.start.stop_at_entry
+        await self.adapter.attach(self.process_id, just_my_code=self.program.just_my_code, stop_at_entry=stop_at_entry)
+        await self.adapter.configuration_done()
+        if not self.process:
+            loading = asyncio.create_task(self._main_loaded.wait())
+            await asyncio.wait([loading, self.adapter.reading], timeout=_LOAD_SECONDS, return_when="FIRST_COMPLETED")
+            loading.cancel()
+            # The adapter announces a module before it binds its breakpoints. This request has to wait for that.
+            await self.adapter.threads()
 
-    async def _wait_for_modules(self) -> None:
-        loading = asyncio.create_task(self._main_loaded.wait())
-        await asyncio.wait([loading, self.adapter.reading], timeout=_LOAD_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-        loading.cancel()
-        # The adapter announces a module before it binds its breakpoints. This request has to wait for that.
-        await self.adapter.threads()
-
-    def _start_failure(self, error: RefusedError) -> ToolError:
-        if isinstance(self.start, Attach):
-            message = f"The debugger could not attach to process {self.start.process_id}: {error.reason}"
+    def _start_failure(self, error: RefusedError | TimeoutError) -> ToolError:
+        reason = error.reason if isinstance(error, RefusedError) else f"It was not ready within {_HOLD_SECONDS} s."
+        if isinstance(self.start, Attach) or self.process_id:
+            message = f"The debugger could not attach to process {self.process_id}: {reason}"
             advice = "Check that it runs as this user, with no other debugger and without DOTNET_EnableDiagnostics=0."
             return ToolError(ErrorCode.DEBUGGER_FAILED, message, suggestion=advice)
         printed = "\n".join(self._output.unreported(2_000).lines)
-        message = f"{self.start.program.name} did not start: {printed or error.reason}"
+        message = f"{(self.start.assembly or self.start.program).name} did not start: {printed or reason}"
         return ToolError(ErrorCode.DEBUGGER_FAILED, message, suggestion="Check that it runs without the debugger.")
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
@@ -99,28 +124,47 @@ class Lifetime:
         task.add_done_callback(self._tasks.discard)
 
     def _on_event(self, event: str, body: Body) -> None:
-        if event == "output":
+        if event == "output":  # Debug.WriteLine, or a warning of the adapter's.
             self._output.write(body["output"], body.get("category", "stdout"))
-            self._is_relay_behind = len(body["output"].encode("utf-8", "replace")) >= _RELAY_BYTES
         elif event == "module":
             if (main := self.program.code.main) is None or main.name == Path(body["module"]["path"]).name:
                 self._main_loaded.set()
-        elif event == "process":
-            self.process_id = body.get("systemProcessId", self.process_id)
-        elif self._ending:
-            return
-        elif event == "exited" and isinstance(self.start, Launch):  # After an attach it is always 0.
-            self.exit_code = body["exitCode"]
-        elif event == "terminated":
+        elif event == "terminated" and not self.process:  # Our own process tells us itself, and with its exit code.
             self._begin_ending()
+
+    def _on_printed(self, data: bytes) -> None:
+        self._output.write(data)
+
+    def _on_told(self, what: str, _: int) -> None:
+        if what == "reading" and self.waits_for_input:
+            self.has_asked_for_input = True
+            self._on_change()
+
+    @property
+    def waits_for_input(self) -> bool:
+        return bool(self.process and self.process.waits_for_input and not self._ending)
+
+    def _on_exit(self, exited: asyncio.Future[int]) -> None:
+        if self._is_attached and not self._ending:
+            self.exit_code = exited.result()
+            self._begin_ending()
+
+    async def _watch_liveness(self) -> None:
+        while self._liveness and not self._ending:
+            await asyncio.sleep(_LIVENESS_SECONDS)
+            await self.notice_death()
+
+    async def notice_death(self) -> None:
+        """The adapter misses the death of an attached program until its parent has reaped it."""
+        if self._is_attached and self._liveness and not self._liveness.is_alive():
+            await self.end()
 
     def _on_ending(self) -> None:
         """The run has begun to end."""
 
     def _on_adapter_gone(self, _: object) -> None:
         if not self._ending:
-            is_launched = isinstance(self.start, Launch)
-            fate = "The program was ended with it." if is_launched else "The program may be frozen; restart it if so."
+            fate = "The program was ended with it." if self.process else "The program may be frozen; restart it if so."
             self.problem = f"The debugger ended unexpectedly. {fate}"
             self._begin_ending()
 
@@ -135,39 +179,17 @@ class Lifetime:
         return self._ending
 
     async def _end(self) -> None:
-        is_launched = isinstance(self.start, Launch)
-        seconds = _TERMINATE_SECONDS if is_launched else _DETACH_SECONDS
         try:
-            family = await asyncio.to_thread(self._children) if is_launched else []
-            is_ours = isinstance(self.start, Launch) or self.start.is_ours
+            if self.process:
+                await self.process.end()
+            if self.process or (self._liveness and not self._liveness.is_alive()):
+                await self.adapter.close(_TERMINATE_SECONDS)  # Nothing is left for it to let go of.
+                return
+            is_ours = isinstance(self.start, Attach) and self.start.is_ours
+            seconds = _TERMINATE_SECONDS if is_ours else _DETACH_SECONDS
             with falling_back(ToolError):
                 await self.adapter.disconnect(seconds, terminate=is_ours)
-            if is_launched:
-                self._kill([*family, *self._launched])
             await self.adapter.close(seconds)
         finally:
-            if self._is_relay_behind and self.exit_code is not None:
-                self.problem = _OUTPUT_LOST
             self.has_ended = True
             self._on_change()
-
-    def _children(self) -> list[psutil.Process]:
-        try:
-            return [] if self.adapter.reading.done() else psutil.Process(self.adapter.pid).children(recursive=True)
-        except psutil.Error:
-            return []
-
-    def _kill(self, family: list[psutil.Process]) -> None:
-        for process in family:
-            if process.is_running():  # False if the id has been reused.
-                end_tree(process.pid)
-        end_group(self.adapter.pid)
-
-
-def _environment() -> dict[str, str]:
-    """netcoredbg looks for `dotnet` on its PATH, and an apphost for the runtime in DOTNET_ROOT."""
-    env = dict(os.environ)
-    if dotnet := find_dotnet():
-        env["PATH"] = os.pathsep.join([str(dotnet.parent), env.get("PATH", "")])
-        env["DOTNET_ROOT"] = str(dotnet.parent)
-    return env

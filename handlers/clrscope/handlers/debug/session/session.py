@@ -15,6 +15,7 @@ from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.program.places import Program
 from clrscope.handlers.debug.program.sources import SourceMap
 from clrscope.handlers.debug.session.run import Run
+from clrscope.handlers.debug.start.holding import command_for
 from clrscope.handlers.debug.start.kinds import Launch, Start
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
@@ -83,6 +84,11 @@ class DebugSession:
                 for each in self.breakpoints:
                     each.hits, each.awaits_start = 0, False
                 run = Run(start, program, self.output, self._ids, self._notify)
+                if isinstance(start, Launch):
+                    command = await asyncio.to_thread(
+                        command_for, start, self._services, monitor or Monitor(), is_optimised=not program.just_my_code
+                    )
+                    await run.launch(command)
                 await run.connect(executable, self.breakpoints)
                 self.run = run
                 await (run.end() if self.is_closed else run.begin())
@@ -108,12 +114,19 @@ class DebugSession:
         self._notify()
 
     async def wait(self, timeout_ms: int | None, *, expects_stop: bool = False) -> None:
-        """Until the program stops or exits. By default for long only if something could stop it."""
+        """Until the program stops, exits or asks for input. By default for long only if something could stop it."""
         could_stop = expects_stop or bool(self.breakpoints)
         seconds = (_PATIENT_SECONDS if could_stop else _BRIEF_SECONDS) if timeout_ms is None else timeout_ms / 1000
+        if run := self.live_run:
+            await run.notice_death()
         with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(seconds) as limit:
                 while self.state == "running":
+                    if (run := self.live_run) and run.has_asked_for_input and run.waits_for_input:
+                        # Another thread may be about to stop. A second wait is not cut short, as a server needs.
+                        run.has_asked_for_input = False
+                        soon = asyncio.get_running_loop().time() + (_BRIEF_SECONDS if could_stop else 0)
+                        limit.reschedule(min(soon, limit.when() or soon))
                     await self._changed.wait()
 
     def require_run(self) -> Run:
@@ -138,6 +151,18 @@ class DebugSession:
         if command != "continue" or self.state != "running":
             async with self.stopped():
                 await self.require_run().resume(command, thread_id)
+
+    def send_input(self, text: str | None, *, is_last: bool) -> None:
+        """`text` is given a line end if it has none."""
+        process = self.require_run().process
+        if process is None or not process.takes_input:
+            why = "has ended" if process else f"is not ours, since it comes from {self.mode}"
+            advice = "Use launch without stdin to give input line by line."
+            raise ToolError(ErrorCode.INVALID_ARGUMENT, f"The input of session '{self.id}' {why}.", suggestion=advice)
+        if text is not None:
+            process.send(text if text.endswith("\n") else f"{text}\n")
+        if is_last:
+            process.end_input()
 
     async def apply_breakpoints(self) -> None:
         """Call after changing `breakpoints`."""

@@ -8,14 +8,20 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Launch:
     program: Path
-    """A .dll, which `dotnet` runs, or an executable. Already checked, since netcoredbg checks nothing."""
+    """A .dll, which `dotnet` runs, or an executable."""
     cwd: Path
     args: Sequence[str] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     """Added to the server's own."""
     stop_at_entry: bool = False
     assembly: Path | None = None
-    """The user's main assembly, if `program` is only a host for it. Breakpoints are matched to it and its siblings."""
+    """The user's main assembly. Breakpoints are matched to it and its siblings."""
+    stdin: str | None = None
+    """All of its input. With None the input stays open."""
+    is_host: bool = False
+    """`assembly` is not the entry assembly, and is loaded only after the debugger has attached."""
+    debugged_child: str | None = None
+    """The entry assembly of the process to debug, if that is one that `program` starts."""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,7 @@ class LaunchOptions:
     env: Mapping[str, object] | None = None
     profile: str | None = None
     stop_at_entry: bool = False
+    stdin: str | None = None
     built: Path | None = None
     """What an earlier build of the project wrote, to be run as it is."""
 
@@ -43,7 +44,7 @@ def prepare_launch(request: LaunchOptions, services: Services, monitor: Monitor,
     program = request.built or (build_project(given, services, monitor) if is_project(given) else given)
     if build and not is_project(given):
         build_project(project_above(given), services, monitor, output=given.parent)
-    return Launch(program, cwd, args, env, request.stop_at_entry, _main_assembly(program, services))
+    return Launch(program, cwd, args, env, request.stop_at_entry, _main_assembly(program, services), request.stdin)
 
 
 def _check_texts(args: Sequence[str], env: Mapping[str, str]) -> None:
@@ -53,10 +54,6 @@ def _check_texts(args: Sequence[str], env: Mapping[str, str]) -> None:
     for name in env:
         if not name or "=" in name:
             raise ToolError(ErrorCode.INVALID_ARGUMENT, f"'{name[:80]}' cannot name an environment variable.")
-    for argument in args if os.name == "posix" else ():
-        if argument.endswith("\\"):
-            message = f"netcoredbg garbles an argument that ends in a backslash, as '{argument[-80:]}' does."
-            raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Leave the last backslash off.")
 
 
 def _main_assembly(program: Path, services: Services) -> Path:

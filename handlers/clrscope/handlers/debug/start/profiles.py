@@ -46,7 +46,6 @@ def read_profile(near: Path, name: str) -> LaunchProfile:
 
 
 def variable_text(value: object) -> str:
-    """One value that is not a string makes netcoredbg drop the whole environment."""
     return value if isinstance(value, str) else "" if value is None else json.dumps(value)
 
 

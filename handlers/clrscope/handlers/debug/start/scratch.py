@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.toolchain.children import remove_after_server
 
 
 class Scratch:
@@ -15,6 +16,7 @@ class Scratch:
         """Empty, and closed to other users."""
         folder = Path(tempfile.mkdtemp(prefix="clrscope-"))
         self._folders.append(folder)
+        remove_after_server(folder)
         return folder
 
     def close(self) -> None:

@@ -1,41 +1,30 @@
 """Turns what `launch_watch` was given into a checked `dotnet watch` command. Everything here blocks."""
 
 import json
-import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.start.building import build_errors, require_dotnet
+from clrscope.handlers.debug.start.holding import Command, Hold
 from clrscope.handlers.debug.start.profiles import read_profile
 from clrscope.handlers.debug.start.scratch import Scratch
 from clrscope.handlers.projects.monikers import newest_framework
 from clrscope.handlers.resolve.projects import is_project
-from clrscope.handlers.toolchain.csharp import Compilation, compiled, require_sdk
+from clrscope.handlers.toolchain.csharp import require_sdk
 from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
 from clrscope.handlers.toolchain.processes import Programs, dotnet_variables
 
 _EVALUATION_SECONDS = 120
-_HOOKS = "DOTNET_STARTUP_HOOKS"
 _QUIET_SWITCHES = ("-q", "--quiet")
 _SUPPRESSED = ("EMOJIS", "LAUNCH_BROWSER", "BROWSER_REFRESH")
 
 
-@dataclass(frozen=True)
-class WatchCommand:
-    project: Path
-    arguments: list[str]
-    env: dict[str, str]
-    folder: Path
-    """Where the hook waits for its go signal. The folder's name starts each line that the hook prints."""
-
-
 def prepare_watch(
     project: Path, profile: str | None, args: Sequence[str], services: Services, monitor: Monitor
-) -> WatchCommand:
+) -> Command:
     if not is_project(project):
         advice = "Pass a project file or its folder, or use launch for a built program."
         raise ToolError(ErrorCode.INVALID_PROGRAM, f"{project} is not a project.", suggestion=advice)
@@ -46,25 +35,20 @@ def prepare_watch(
         message = "--quiet hides the messages by which the session follows dotnet watch."
         raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Leave it out, or put it after -- for the app.")
     switches = ["--launch-profile", read_profile(project, profile).env["DOTNET_LAUNCH_PROFILE"]] if profile else []
-    sdk, dotnet, programs = require_sdk(), require_dotnet(with_sdk=True), services.get(Programs)
+    require_sdk()
+    dotnet, programs = require_dotnet(with_sdk=True), services.get(Programs)
     require_netcoredbg(monitor)
     name, framework = _evaluate(dotnet, project, programs, monitor)
     if framework and not any(each.partition("=")[0] in ("-f", "--framework") for each in own_args):
         switches += ["--framework", framework]
-    hook = Compilation("ClrScope.WatchHook", "library", Path(__file__).parent / "hook", sdk / "ref", ["netstandard"])
-    folder = services.get(Scratch).new_folder()
-    env = {
-        **dotnet_variables(dotnet),
-        **{f"DOTNET_WATCH_SUPPRESS_{each}": "1" for each in _SUPPRESSED},
-        _HOOKS: os.pathsep.join(filter(None, (str(compiled(hook, programs, monitor)), os.environ.get(_HOOKS)))),
-        "CLRSCOPE_WATCH_APP": name,
-        "CLRSCOPE_WATCH_FOLDER": str(folder),
-    }
+    hold = Hold(services.get(Scratch).new_folder())
+    quiet = {f"DOTNET_WATCH_SUPPRESS_{each}": "1" for each in _SUPPRESSED}
+    env = hold.hooked(dotnet_variables(dotnet) | quiet, services, monitor, app=name)
     # Never hot reload: with a debugger attached, SDK 10 refuses the edit and runs the old code on.
     watch = [str(dotnet), "watch", "--non-interactive", "--no-hot-reload", "--project", str(project)]
     # PublishTrimmed and PublishAot switch startup hooks off, also in a debug build.
     run = ["run", "--property:StartupHookSupport=true", *switches, *args]
-    return WatchCommand(project, [*watch, *run], env, folder)
+    return Command([*watch, *run], project.parent, env, hold)
 
 
 def _evaluate(dotnet: Path, project: Path, programs: Programs, monitor: Monitor) -> tuple[str, str | None]:

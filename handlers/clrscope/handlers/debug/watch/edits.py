@@ -13,10 +13,10 @@ _SKIPPED = ("bin", "obj", "node_modules")
 _MAX_FOLDERS = 5_000
 
 
-def last_edit_ns(project: Path, program: Program | None) -> int:
+def last_edit_ns(folder: Path, program: Program | None) -> int:
     """Blocks. The program's PDBs add the sources of referenced projects."""
     compiled = (Path(each.document.path) for each in program.sources.files()) if program else ()
-    paths = {*_sources_in(project.parent), *(path for path in compiled if "obj" not in path.parts)}
+    paths = {*_sources_in(folder), *(path for path in compiled if "obj" not in path.parts)}
     return max((stamp.modified_ns for stamp in map(stamp_of, paths) if stamp), default=0)
 
 

@@ -14,10 +14,11 @@ import psutil
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.debug.session.session import DebugSession
+from clrscope.handlers.debug.start.holding import Command
 from clrscope.handlers.debug.start.kinds import Attach
-from clrscope.handlers.debug.watch.command import WatchCommand
+from clrscope.handlers.debug.start.process import OwnedProcess
 from clrscope.handlers.debug.watch.edits import last_edit_ns
-from clrscope.handlers.debug.watch.process import Event, WatchProcess
+from clrscope.handlers.debug.watch.process import Event, start_watching
 from clrscope.handlers.diagnostics.processes import describe_process
 from clrscope.handlers.toolchain.children import end_tree
 
@@ -31,9 +32,9 @@ _log = logging.getLogger(__name__)
 
 
 class Watcher:
-    def __init__(self, session: DebugSession, command: WatchCommand) -> None:
+    def __init__(self, session: DebugSession, command: Command) -> None:
         self.phase: Phase = "building"
-        self.process: WatchProcess | None = None
+        self.process: OwnedProcess | None = None
         self.app: psutil.Process | None = None
         self.starts = 0
         self.build_errors: list[str] = []
@@ -56,7 +57,7 @@ class Watcher:
                 return
             await self._on_building()
             events: asyncio.Queue[Event] = asyncio.Queue()
-            self.process = await WatchProcess.start(self._command, self._session.output, events.put_nowait)
+            self.process = await start_watching(self._command, self._session.output, events.put_nowait)
             self._worker = asyncio.create_task(self._follow(events))
 
     async def close(self) -> None:
@@ -82,7 +83,7 @@ class Watcher:
     async def catch_up(self, seconds: float) -> None:
         """After an edit, waits for the rebuild to begin, so that the old stop or error is not taken for the news."""
         run = self._session.run
-        edited_ns = await asyncio.to_thread(last_edit_ns, self._command.project, run.program if run else None)
+        edited_ns = await asyncio.to_thread(last_edit_ns, self._command.cwd, run.program if run else None)
         await self._until(lambda: self._built_ns >= edited_ns or self.phase == "ended", min(seconds, _NOTICE_SECONDS))
         if seconds >= _NOTICE_SECONDS:
             self._built_ns = max(self._built_ns, edited_ns)  # The file is not watched: do not wait for it again.
@@ -142,7 +143,7 @@ class Watcher:
         self.app = psutil.Process(process_id)
         described = await asyncio.to_thread(describe_process, process_id)
         await self._session.start(Attach(process_id, described.assembly if described else None, is_ours=True))
-        (self._command.folder / str(process_id)).touch()
+        self._command.hold.release(process_id)
         self.starts += 1
         self._enter("attached")
 
