@@ -12,9 +12,9 @@ argumentSets:
         type: string
         path: true
         perPage: true  # A token is tied to the file itself, however it is named.
-        description: A .dll or .exe, a framework assembly's name, or Package@version. Or give assemblyHandle.
+        description: A .dll, solution, project, folder, assembly name, Package@version or net8.0. Default the workspace.
       assemblyHandle: {type: string, perPage: true, description: From open_assembly.}
-    errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, PackageNotFound, VersionNotFound, FeedUnavailable, InvalidProjectFile]
+    errors: [AssemblyNotFound, InvalidAssembly, UnknownAssemblyHandle, StaleAssemblyHandle, DotnetNotFound, PackageNotFound, VersionNotFound, FeedUnavailable, InvalidProjectFile]
     caveats: true
 
   MoreAssembliesArguments:
@@ -22,7 +22,7 @@ argumentSets:
       additionalAssemblies:
         type: array
         items: {type: string, path: true}
-        description: More assemblies, or folders of them, to search and to resolve references from.
+        description: More to search, in the forms of assemblyPath.
     errors: [AssemblyNotFound, PackageNotFound, VersionNotFound, FeedUnavailable, InvalidProjectFile]
 
   TypeArguments:

@@ -11,11 +11,23 @@ shapes:
       path: string
       problem: string
 
+  Stale:
+    description: Paths are relative to the workspace.
+    properties:
+      changed: {type: array, items: string, optional: true}
+      added: {type: array, items: string, optional: true}
+      deleted: {type: array, items: string, optional: true}
+      notBuilt: {type: array, items: string, optional: true}
+      behind: {type: array, items: string, optional: true, description: Built before a reference or package changed.}
+      advice: string
+
   Caveats:
     description: What any answer from assemblies may have to admit. The dispatcher adds these to the payload.
     properties:
       unresolved: {type: array, items: string, optional: true, description: Referenced assemblies that were not found.}
       unreadable: {type: array, items: UnreadableFile, optional: true, description: What a scan had to skip.}
+      stale: {type: Stale, optional: true, description: How the sources differ from the build that answered.}
+      otherVersions: {type: string, optional: true, description: Projects that see another version of the type.}
 
   Noted:
     properties:

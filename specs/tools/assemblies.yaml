@@ -10,9 +10,9 @@ kinds:
 
 argumentSets:
   SearchFolderArguments:
-    required: [workingDirectory]
+    caveats: true
     properties:
-      workingDirectory: {type: string, path: true, description: "The folder to search, such as the repository's root."}
+      workingDirectory: {type: string, path: true, description: The folder to search. Default the workspace.}
     errors: [AssemblyNotFound]
 
 shapes:
@@ -50,7 +50,7 @@ shapes:
 tools:
   find_assembly_by_class_name:
     group: core
-    description: Find the built assembly that declares a public type. Use it when you know a type but not its DLL.
+    description: Find the built assembly that declares a type. Use it when you know a type but not its DLL.
     effect: reads
     input:
       uses: [SearchFolderArguments]
@@ -89,9 +89,8 @@ tools:
     effect: changesState
     input:
       uses: [MoreAssembliesArguments]
-      required: [assemblyPath]
       properties:
-        assemblyPath: {type: string, path: true, description: "A .dll or .exe, or a framework assembly's name."}
+        assemblyPath: {type: string, path: true, description: "A .dll or .exe, a framework assembly's name, or a project. Default the workspace."}
     kind: assembly.handle
     output:
       extends: [Noted]

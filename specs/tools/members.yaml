@@ -25,6 +25,7 @@ shapes:
       memberKind: {type: string, description: "method, property, field, event or type."}
       name: string
       signature: {type: string, description: Without modifiers.}
+      assembly: {type: string, optional: true, description: When several were searched.}
 
   OverloadParameter:
     properties:
@@ -96,10 +97,10 @@ tools:
 
   search_members:
     group: core
-    description: Search a whole assembly for members and types by part of their name. Use it when you do not know the type.
+    description: Search for members and types by part of their name. Use it when you do not know the type.
     effect: reads
     input:
-      uses: [AssemblyArguments, PageArguments, CaseArguments, NonPublicArguments]
+      uses: [AssemblyArguments, MoreAssembliesArguments, PageArguments, CaseArguments, NonPublicArguments]
       required: [nameContains]
       properties:
         nameContains: {type: string, minLength: 1, description: Part of the name.}

@@ -34,9 +34,8 @@ errors:
 
 argumentSets:
   ProjectFileArguments:
-    required: [projectFilePath]
     properties:
-      projectFilePath: {type: string, path: true, description: "A .csproj, .fsproj or .vbproj, or a folder with one."}
+      projectFilePath: {type: string, path: true, description: "A .csproj, .fsproj or .vbproj, or a folder with one. Default the main project."}
     errors: [InvalidProjectFile]
 
 shapes:
@@ -129,9 +128,8 @@ tools:
     effect: reads
     input:
       uses: [CacheArguments, TokenArguments]
-      required: [solutionFilePath]
       properties:
-        solutionFilePath: {type: string, path: true, description: "The file, or a folder with one."}
+        solutionFilePath: {type: string, path: true, description: "The file, or a folder with one. Default the workspace's."}
     kind: project.solution
     pageSize: 1000
     output:

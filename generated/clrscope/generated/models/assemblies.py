@@ -22,7 +22,7 @@ from .shared import (
 
 
 class SearchFolderArguments(Model):
-    working_directory: Annotated[str, Field(alias="workingDirectory")]
+    working_directory: Annotated[str | None, Field(alias="workingDirectory")] = None
 
 
 class FoundAssembly(Model):
@@ -70,7 +70,7 @@ class AssemblyType(TypeTraits):
 
 
 class OpenAssemblyRequest(MoreAssembliesArguments):
-    assembly_path: Annotated[str, Field(alias="assemblyPath")]
+    assembly_path: Annotated[str | None, Field(alias="assemblyPath")] = None
 
 
 class OpenAssemblyResult(Noted):

@@ -20,6 +20,7 @@ from .shared import (
     MemberHead,
     MemberPage,
     Method,
+    MoreAssembliesArguments,
     NonPublicArguments,
     PageArguments,
     Paged,
@@ -93,6 +94,7 @@ class SearchHit(Marked):
     member_kind: Annotated[str, Field(alias="memberKind")]
     name: str
     signature: str
+    assembly: str | None = None
     if TYPE_CHECKING:
 
         def to_keys(self) -> SearchHitKeys: ...
@@ -128,7 +130,13 @@ class GetTypeMembersResult(MemberPage, Paged):
         def to_keys(self) -> GetTypeMembersResultKeys: ...
 
 
-class SearchMembersRequest(AssemblyArguments, PageArguments, CaseArguments, NonPublicArguments):
+class SearchMembersRequest(
+    AssemblyArguments,
+    MoreAssembliesArguments,
+    PageArguments,
+    CaseArguments,
+    NonPublicArguments,
+):
     name_contains: Annotated[str, Field(alias="nameContains", min_length=1)]
     member_kinds: Annotated[str | None, Field(alias="memberKinds")] = None
 
@@ -210,6 +218,7 @@ if TYPE_CHECKING:
         member_kind: str
         name: str
         signature: str
+        assembly: str | None
 
     class MethodItemKeys(TypedDict):
         kind: Literal["constructor", "property", "field", "event", "method"]

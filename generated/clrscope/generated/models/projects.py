@@ -19,7 +19,7 @@ from .shared import (
 
 
 class ProjectFileArguments(Model):
-    project_file_path: Annotated[str, Field(alias="projectFilePath")]
+    project_file_path: Annotated[str | None, Field(alias="projectFilePath")] = None
 
 
 class ProjectEvaluation(Model):
@@ -121,7 +121,7 @@ class ContinuedList(Noted):
 
 
 class AnalyzeSolutionRequest(CacheArguments, TokenArguments):
-    solution_file_path: Annotated[str, Field(alias="solutionFilePath")]
+    solution_file_path: Annotated[str | None, Field(alias="solutionFilePath")] = None
 
 
 class AnalyzeSolutionResult(ContinuedList):

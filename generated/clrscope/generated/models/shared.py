@@ -109,6 +109,19 @@ class UnreadableFile(Model):
     problem: str
 
 
+class Stale(Model):
+    """
+    Paths are relative to the workspace.
+    """
+
+    changed: list[str] | None = None
+    added: list[str] | None = None
+    deleted: list[str] | None = None
+    not_built: Annotated[list[str] | None, Field(alias="notBuilt")] = None
+    behind: list[str] | None = None
+    advice: str
+
+
 class Caveats(Model):
     """
     What any answer from assemblies may have to admit. The dispatcher adds these to the payload.
@@ -116,6 +129,8 @@ class Caveats(Model):
 
     unresolved: list[str] | None = None
     unreadable: list[UnreadableFile] | None = None
+    stale: Stale | None = None
+    other_versions: Annotated[str | None, Field(alias="otherVersions")] = None
 
 
 class Noted(Model):

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from clrscope.generated.models.shared import (
+    AllCodeArguments,
     AssemblyArguments,
     CaseArguments,
+    MethodBodyArguments,
     MoreAssembliesArguments,
     TypeArguments,
     UnreadableFile,
@@ -14,50 +16,90 @@ from clrscope.generated.models.shared import (
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import is_file
 from clrscope.handlers.calls.call import Call
-from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
+from clrscope.handlers.calls.caveats import report_framework, report_staleness
 from clrscope.handlers.resolve.handles import HandleStore
-from clrscope.handlers.resolve.scopes import scope_within
-from clrscope.handlers.resolve.types import find_type
+from clrscope.handlers.resolve.lookup import find_type_in
+from clrscope.handlers.resolve.scopes import Place, locate_place, scope_of, scope_within
+from clrscope.handlers.resolve.workspace import nothing_built
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.frameworks import TargetFramework
 from clrscope.handlers.types.hierarchy import missing_assemblies
 from clrscope.handlers.types.scope import Scope, Unreadable
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _MAX_UNREADABLE_LISTED = 25
-
-
-def additional_paths(call: Call) -> list[Path]:
-    more = call.given(MoreAssembliesArguments)
-    return [locate_assembly(text, call) for text in (more and more.additional_assemblies) or ()]
 
 
 def is_case_sensitive(call: Call) -> bool:
     return bool((case := call.given(CaseArguments)) and case.case_sensitive)
 
 
-def assembly_of(request: AssemblyArguments, call: Call) -> Assembly:
-    """The primary assembly. Its `scope` holds the additional ones."""
-    if bool(request.assembly_path) == bool(request.assembly_handle):
-        problem = "not both" if request.assembly_path else "neither was given"
-        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"Give assemblyPath or assemblyHandle; {problem}.")
+def additional_places(call: Call) -> list[Place]:
+    more = call.given(MoreAssembliesArguments)
+    return [locate_place(text, call) for text in (more and more.additional_assemblies) or ()]
+
+
+def scope_given(request: AssemblyArguments, call: Call, *, with_code: bool = False) -> Scope:
+    """With no path or handle, the workspace. `with_code` asks for a framework whose methods have bodies."""
+    if request.assembly_path and request.assembly_handle:
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "Give assemblyPath or assemblyHandle; not both.")
+    with_code = with_code or bool(call.given(MethodBodyArguments))
+    reads_code = with_code or bool(call.given(AllCodeArguments))
+    places: list[Place | None] = [None]
     if request.assembly_handle:
-        primary, *pinned = call.services.get(HandleStore).paths(request.assembly_handle.strip())
-    else:
-        primary, pinned = locate_assembly(request.assembly_path or "", call), []
-    assembly = open_scope(call, primary, list(dict.fromkeys([*pinned, *additional_paths(call)]))).primary
-    report_unresolved(call, assembly.scope.unresolved(assembly))
-    return assembly
+        places = [*call.services.get(HandleStore).paths(request.assembly_handle.strip())]
+    elif request.assembly_path:
+        places = [locate_place(request.assembly_path, call, with_code=reads_code)]
+    more = [*filter(None, places[1:]), *additional_places(call)]
+    searches_framework = any(isinstance(each, TargetFramework) for each in (places[0], *more))
+    scope = scope_of(places[0], more, call, with_code=reads_code if searches_framework else with_code)
+    report_state(call, scope)
+    if not isinstance(scope, WorkspaceScope):
+        report_unresolved(call, scope.unresolved(scope.primary))
+    return scope
 
 
-def type_of(request: TypeArguments, call: Call) -> TypeDef:
-    definition = bare_type_of(request, call)
+def scope_asked(request: WithinArguments, call: Call, *, with_code: bool = False) -> Scope:
+    """What `within` names."""
+    scope = scope_within(request.within, call, with_code=with_code)
+    report_state(call, scope)
+    return scope
+
+
+def assembly_of(request: AssemblyArguments, call: Call) -> Assembly:
+    """The primary assembly: of a workspace, its main project's. Its `scope` holds the others."""
+    return subjects_of(scope_given(request, call), call, only_first=True)[0]
+
+
+def subjects_of(scope: Scope, call: Call, *, only_first: bool = False) -> list[Assembly]:
+    """The assemblies that a listing is about. Never empty."""
+    if not isinstance(scope, WorkspaceScope):
+        return [scope.primary]
+    named = [each for each in scope.workspace.projects if each.path in scope.workspace.places]
+    if not scope.assemblies or (named and not (named[0].build or scope.selection.first)):
+        raise nothing_built(scope.workspace)
+    return [scope.primary] if only_first or len(scope.subjects) == 1 else list(scan(scope, call))
+
+
+def type_of(request: TypeArguments, call: Call, *, with_code: bool = False) -> TypeDef:
+    definition = bare_type_of(request, call, with_code=with_code)
     report_missing_supertypes(call, definition)
     return definition
 
 
-def bare_type_of(request: TypeArguments, call: Call) -> TypeDef:
+def bare_type_of(request: TypeArguments, call: Call, *, with_code: bool = False) -> TypeDef:
     """Opens no file for the supertypes. If the answer comes to rest on them, call `report_missing_supertypes`."""
-    return find_type(assembly_of(request, call), request.type_name, case_sensitive=is_case_sensitive(call))
+    scope = scope_given(request, call, with_code=with_code)
+    definition = find_type_in(scope, request.type_name, case_sensitive=is_case_sensitive(call))
+    report_framework(call, definition)
+    return definition
+
+
+def report_state(call: Call, scope: Scope) -> None:
+    report_staleness(call, scope)
+    for path, problem in scope.workspace.problems.items() if isinstance(scope, WorkspaceScope) else ():
+        report_unreadable(call, path, problem)
 
 
 def report_missing_supertypes(call: Call, definition: TypeDef) -> None:
@@ -68,7 +110,7 @@ def scan(scope: Scope, call: Call) -> Iterator[Assembly]:
     """Each assembly of the scope, with progress and cancellation. Unreadable files are named in the reply."""
     unreadable: list[Unreadable] = []
     for assembly in scope.scan(call.monitor, unreadable):
-        report_unresolved(call, scope.unresolved(assembly))
+        report_unresolved(call, assembly.derived(scope.unresolved))
         yield assembly
     for path, problem in unreadable:
         report_unreadable(call, path, problem)
@@ -86,8 +128,3 @@ def report_unreadable(call: Call, path: Path, problem: str) -> None:
         del listed[_MAX_UNREADABLE_LISTED:]
     if (entry := UnreadableFile(path=str(path), problem=problem)) not in listed:
         listed.append(entry)
-
-
-def scope_asked(request: WithinArguments, call: Call, *, with_code: bool = False) -> Scope:
-    """What `within` names. `with_code` asks for a framework whose methods have bodies."""
-    return scope_within(request.within, call, with_code=with_code)

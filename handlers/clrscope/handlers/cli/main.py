@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from importlib.metadata import version
 
@@ -16,6 +17,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("-v", "--version", dest="run", action="store_const", const=_version, help="print the version")
     parser.add_argument("--profile", help="the tools listed at the start: full (default), lean, core or debug")
+    parser.add_argument("--workspace", help="the repository; by default the client's roots, else the working folder")
     parser.set_defaults(run=_serve)
     commands = parser.add_subparsers(metavar="COMMAND")
 
@@ -94,6 +96,8 @@ def _demo(options: argparse.Namespace) -> int:
 def main(argv: list[str] | None = None) -> int:
     options = _parser().parse_args(argv)
     start_logging()
+    if options.workspace:
+        os.environ["CLRSCOPE_WORKSPACE"] = options.workspace
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # A pipe on Windows would otherwise use the ANSI code page.
     profiles = list(catalogue().profiles)

@@ -85,12 +85,5 @@ def position_keys(point: SequencePoint | None) -> PositionKeys:
     return {"file": point.document.path if point else None, "line": point.line if point else None}
 
 
-def alone_note(scope: Scope) -> str | None:
-    """For an empty result."""
-    if scope.additional:
-        return None
-    return "Other assemblies were not searched. Pass them, or their folder, in additionalAssemblies."
-
-
 def hidden_note(search: Search) -> str | None:
     return "Non-public ones were left out. Set includeNonPublic=true." if search.has_hidden else None

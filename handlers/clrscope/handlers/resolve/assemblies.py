@@ -51,9 +51,11 @@ def _by_name(name: str, context: Context) -> Path | None:
     return None
 
 
-def open_scope(context: Context, primary: Path, additional: Sequence[Path] = ()) -> Scope:
+def open_scope(
+    context: Context, primary: Path, additional: Sequence[Path] = (), omitted: frozenset[Path] = frozenset()
+) -> Scope:
     """Its files become the inputs of the context."""
-    scope = context.services.get(Library).scope(primary, additional, fresh=context.is_fresh)
+    scope = context.services.get(Library).scope(primary, additional, omitted=omitted, fresh=context.is_fresh)
     for path in scope.paths:
         context.inputs.add(path, scope.watch.stamps.get(path))
     return scope

@@ -20,7 +20,10 @@ _MAX_CANDIDATES = 25
 
 def tiers_naming(scope: Scope, name: str) -> Iterator[list[Assembly]]:
     """The scope's own assemblies, then those of its packages and of its framework that may hold the name."""
-    yield scope.assemblies
+    if isinstance(scope, WorkspaceScope):
+        yield scope.assemblies
+    else:  # Folders may hold copies, of which references mean one.
+        yield [each for each in scope.assemblies if scope.find(each.name) in (each, None)]
     yield from scope.libraries_naming(name)
 
 
@@ -60,9 +63,13 @@ def _matches(assembly: Assembly, query: TypeQuery) -> list[TypeDef]:
 def find_type_in(scope: Scope, text: str, *, case_sensitive: bool = False) -> TypeDef:
     """An assembly that was named as the one to ask goes first."""
     if not isinstance(scope, WorkspaceScope):
-        return find_type(scope.primary, text, case_sensitive=case_sensitive)
+        try:
+            return find_type(scope.primary, text, case_sensitive=case_sensitive)
+        except ToolError as error:
+            if error.code != ErrorCode.TYPE_NOT_FOUND or not best_types(scope, text, case_sensitive=case_sensitive):
+                raise
     found = best_types(scope, text, case_sensitive=case_sensitive)
-    if scope.selection.first:
+    if isinstance(scope, WorkspaceScope) and len(scope.subjects) == 1:
         found = [each for each in found if each.assembly is scope.primary] or found
     if len(found) > 1:
         counts = Counter(map(name_of, found))
@@ -74,7 +81,7 @@ def find_type_in(scope: Scope, text: str, *, case_sensitive: bool = False) -> Ty
             suggestion=None if len(candidates) == len(found) else "Pass one of the candidates, or ask one project.",
             recommended_params={"candidates": candidates[:_MAX_CANDIDATES]},
         )
-    if not found:
+    if not found and isinstance(scope, WorkspaceScope):
         raise _not_found(scope, TypeQuery.parse(text))
     return found[0]
 
@@ -91,9 +98,11 @@ def _not_found(scope: WorkspaceScope, query: TypeQuery) -> ToolError:
     names = list(
         dict.fromkeys(name_of(each) for each in found if each.is_public or each.assembly.path in scope.projects)
     )
+    places = scope.workspace.places
+    no_projects = f" No .NET project was found in {places[0]}." if places and not scope.workspace.projects else ""
     return ToolError(
         ErrorCode.TYPE_NOT_FOUND,
-        f"No type '{query.text}' is in {scope.description}.",
+        f"No type '{query.text}' is in {scope.description}.{no_projects}",
         suggestion=None if names else "If a package that no project uses has it, ask that package, as Id@version.",
         recommended_params={"candidates": names[:10]} if names else None,
     )

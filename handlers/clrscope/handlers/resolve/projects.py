@@ -10,9 +10,10 @@ from clrscope.handlers.projects.msbuild.evaluator import EvaluatedProject, Evalu
 from clrscope.handlers.projects.msbuild.xml_reader import read_project_xml
 from clrscope.handlers.projects.paths import written_path
 from clrscope.handlers.projects.solutions import SOLUTION_SUFFIXES
-from clrscope.handlers.projects.workspace.project import usual_assets_places
+from clrscope.handlers.projects.workspace.project import Project, usual_assets_places
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.paths import given_path
+from clrscope.handlers.resolve.workspace import no_project, open_workspace
 
 PROJECT_SUFFIXES = (".csproj", ".fsproj", ".vbproj")
 _MAX_CANDIDATES = 20
@@ -26,12 +27,24 @@ def is_solution(path: Path) -> bool:
     return path.suffix.lower() in SOLUTION_SUFFIXES
 
 
-def locate_solution(text: str, context: Context) -> Path:
+def locate_solution(text: str | None, context: Context) -> Path:
+    """With no text, the one that lists the most of the workspace's projects."""
+    if not text:
+        workspace = open_workspace(context)
+        fullest = max(workspace.solutions, key=lambda each: len(workspace.solutions[each]), default=None)
+        text = str(fullest or workspace.places[0])
     return _locate(text, context, "solution", is_solution, ErrorCode.PROJECT_NOT_FOUND)
 
 
-def locate_project(text: str, context: Context, missing: ErrorCode = ErrorCode.PROJECT_NOT_FOUND) -> Path:
-    return _locate(text, context, "project", is_project, missing)
+def locate_project(text: str | None, context: Context, missing: ErrorCode = ErrorCode.PROJECT_NOT_FOUND) -> Path:
+    return _locate(text or str(main_project(context, missing).path), context, "project", is_project, missing)
+
+
+def main_project(context: Context, missing: ErrorCode = ErrorCode.PROJECT_NOT_FOUND) -> Project:
+    workspace = open_workspace(context)
+    if workspace.lead is None:
+        raise no_project(workspace, missing)
+    return workspace.lead
 
 
 def _locate(text: str, context: Context, kind: str, is_wanted: Callable[[Path], bool], missing: ErrorCode) -> Path:

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import is_folder
+from clrscope.handlers.base.files import is_file, is_folder
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.metadata.opening import assemblies_in
 from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
 from clrscope.handlers.resolve.context import Context
+from clrscope.handlers.resolve.freshness import newest_copies
 from clrscope.handlers.resolve.paths import locate
 from clrscope.handlers.resolve.workspace import holds_projects, open_workspace
 from clrscope.handlers.types.frameworks import TargetFramework
@@ -47,7 +49,7 @@ def _library_named(name: str, context: Context, with_code: bool) -> Path | None:
     """In the version that the projects use. A runtime has code, but only the right one has the right API."""
     if not (workspace := open_workspace(context)).projects:
         return None
-    scope = _workspace_scope(Selection(workspace), context)
+    scope = workspace_scope(Selection(workspace), context)
     stem = name.lower().removesuffix(".dll")
     runtime = framework_for(scope.target, scope.shared_frameworks, scope.watch, with_code=True)
     is_right = with_code or (scope.target and runtime.is_exactly(scope.target))
@@ -59,11 +61,18 @@ def _library_named(name: str, context: Context, with_code: bool) -> Path | None:
 def scope_within(text: str | None, context: Context, *, with_code: bool = False) -> Scope:
     """With no text, the workspace. `with_code` asks for a framework whose methods have bodies."""
     place = locate_place(text.strip(), context, with_code=with_code) if text and text.strip() else None
-    if isinstance(place, Path) and is_folder(place) and not holds_projects(place, context):
-        return _workspace_scope(
-            Selection(open_workspace(context, ()), additional=(place,), with_code=with_code), context
-        )
+    if isinstance(place, Path) and is_folder(place) and (lead := lead_assembly(place, context)):
+        return scope_of(lead, [place], context)
     return scope_of(place, (), context, with_code=with_code)
+
+
+def lead_assembly(folder: Path, context: Context) -> Path | None:
+    """In an output folder the application, if there is one, since its framework decides how references resolve."""
+    paths = [] if holds_projects(folder, context) else assemblies_in(folder)
+    for path in sorted(paths, key=lambda path: not is_file(path.with_suffix(".runtimeconfig.json"))):
+        with falling_back(ToolError):
+            return context.services.get(Library).module(path).path
+    return None
 
 
 def scope_of(first: Place | None, more: Sequence[Place], context: Context, *, with_code: bool = False) -> Scope:
@@ -71,18 +80,28 @@ def scope_of(first: Place | None, more: Sequence[Place], context: Context, *, wi
     given = list(dict.fromkeys(filter(None, (first, *more))))
     frameworks = [each for each in given if isinstance(each, TargetFramework)]
     paths = [each for each in given if isinstance(each, Path)]
-    sources = [each for each in paths if holds_projects(each, context)]
+    # A folder with no assembly in it can only have been meant as a repository.
+    sources = [
+        each
+        for each in paths
+        if holds_projects(each, context) or (each == first and is_folder(each) and not assemblies_in(each))
+    ]
     assembly = first if isinstance(first, Path) and first not in sources else None
     if assembly and not (sources or frameworks):
-        return open_scope(context, assembly, list(dict.fromkeys(each for each in more if isinstance(each, Path))))
+        additional = list(dict.fromkeys(each for each in more if isinstance(each, Path)))
+        scope = open_scope(context, assembly, additional)
+        newest = newest_copies(scope.paths, context)
+        return open_scope(context, newest.get(assembly, assembly), additional, frozenset(newest)) if newest else scope
     if first is None:
         sources = list(dict.fromkeys([*open_workspace(context).places, *sources])) if sources else []
     workspace = open_workspace(context, sources if first or sources else None)
     files = tuple(each for each in paths if each not in sources and each != assembly)
-    return _workspace_scope(Selection(workspace, max(frameworks, default=None), assembly, files, with_code), context)
+    # To meet the types of a runtime's assembly, the projects must see that runtime too.
+    with_code = with_code or bool(assembly and assembly.parent.parent.parent.name == "shared")
+    return workspace_scope(Selection(workspace, max(frameworks, default=None), assembly, files, with_code), context)
 
 
-def _workspace_scope(selection: Selection, context: Context) -> WorkspaceScope:
+def workspace_scope(selection: Selection, context: Context) -> WorkspaceScope:
     scope = context.services.get(Library).workspace_scope(selection, fresh=context.is_fresh)
     if (asked := selection.framework) and not scope.framework.is_exactly(asked):
         raise ToolError(

@@ -12,16 +12,20 @@ from clrscope.handlers.projects.workspace.index import Workspace, Workspaces
 from clrscope.handlers.projects.workspace.walk import PROJECT_SUFFIXES
 from clrscope.handlers.resolve.context import Context
 
+_MAX_STAMPS_OF_A_CACHED_REPLY = 200
+
 
 def open_workspace(context: Context, places: Sequence[Path] | None = None) -> Workspace:
     """By default the server's own. A place is a folder, a solution or a project."""
-    rests_on_unknown()  # It keeps itself current. A cached reply would hold a copy of every stamp.
     if places is None:
         places = context.services.options.workspace_places
         if missing := next((each for each in places if not (is_folder(each) or is_file(each))), None):
             advice = "Start the server with --workspace or CLRSCOPE_WORKSPACE set to the repository's folder."
             raise ToolError(ErrorCode.INVALID_ARGUMENT, f"The workspace {missing} does not exist.", suggestion=advice)
-    return context.services.get(Workspaces).get(places, context.monitor, fresh=context.is_fresh)
+    workspace = context.services.get(Workspaces).get(places, context.monitor, fresh=context.is_fresh)
+    if len(workspace.watch.stamps) > _MAX_STAMPS_OF_A_CACHED_REPLY:
+        rests_on_unknown()  # Each reply would hold a copy of every stamp.
+    return workspace
 
 
 def holds_projects(path: Path, context: Context) -> bool:
@@ -43,3 +47,17 @@ def shown_path(path: Path | str, context: Context) -> str:
     if text.startswith(root):
         return text.removeprefix(root).replace(os.sep, "/")
     return "." if text + os.sep == root else text
+
+
+def nothing_built(workspace: Workspace) -> ToolError:
+    if not workspace.projects:
+        return no_project(workspace, ErrorCode.ASSEMBLY_NOT_FOUND)
+    message = f"{workspace.places[0]} has no build that can be read."
+    return ToolError(ErrorCode.ASSEMBLY_NOT_FOUND, message, suggestion="Run `dotnet build`.", alternative_tools=[])
+
+
+def no_project(workspace: Workspace, code: ErrorCode) -> ToolError:
+    places = ", ".join(map(str, workspace.places))
+    message = " ".join([f"No .NET project was found in {places}.", *list(workspace.problems.values())[:1]])
+    advice = "Pass a path, or start the server with --workspace set to the repository."
+    return ToolError(code, message, suggestion=advice, alternative_tools=[])

@@ -132,6 +132,8 @@ class Dispatcher:
                     reply = success(call, cast(Model, binding.handler(call.request, call)))
                 except CancelledError:
                     raise ToolError(ErrorCode.INTERNAL_ERROR, "The call was cancelled.") from None
+                except ToolError as error:
+                    raise _with_staleness(error, call) from None
                 excess = len(reply.text) - MAX_RESPONSE_CHARS
                 if excess <= 0 or not tool.is_paged:
                     break
@@ -147,6 +149,14 @@ def _turn(call: Call) -> AbstractAsyncContextManager[None]:
     from clrscope.handlers.calls.turns import Turns  # It imports the debugger, which would slow every start.
 
     return call.services.get(Turns).taken(call)
+
+
+def _with_staleness(error: ToolError, call: Call) -> ToolError:
+    """What "does not exist" may have been written since the build."""
+    if stale := call.caveats.stale:
+        error.details = {**(error.details or {}), "stale": stale.to_wire()}
+        error.message += " The sources differ from the build; see details.stale."
+    return error
 
 
 def _within_limit(call: Call, reply: Reply) -> Reply:

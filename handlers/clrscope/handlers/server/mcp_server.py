@@ -19,6 +19,7 @@ from clrscope.handlers.server import prompts, resources
 from clrscope.handlers.server.client_link import Context, InputNeededError, asker_for, monitor_for
 from clrscope.handlers.server.dispatch import Dispatcher
 from clrscope.handlers.server.envelope import Reply, failure
+from clrscope.handlers.server.roots import ClientRoots
 
 _FIRST_VERSION_WITH_LINKS = "2025-06-18"
 _MAX_COMPLETIONS = 100
@@ -27,7 +28,7 @@ _MAX_COMPLETIONS = 100
 def build_server(services: Services) -> Server[Any]:
     handlers = _Handlers(services)
     ttl = catalogue().list_ttl_seconds * 1000
-    return Server(
+    server: Server[Any] = Server(
         catalogue().name,
         version=version("clrscope"),
         instructions=services.get(ToolSet).instructions,
@@ -47,6 +48,8 @@ def build_server(services: Services) -> Server[Any]:
         on_completion=handlers.complete,
         on_subscriptions_listen=ListenHandler(handlers.changes),
     )
+    server.add_notification_handler("notifications/roots/list_changed", types.NotificationParams, handlers.roots.forget)
+    return server
 
 
 class _Handlers:
@@ -54,6 +57,7 @@ class _Handlers:
         self._services = services
         self._tools = services.get(ToolSet)
         self._dispatcher = Dispatcher(services)
+        self.roots = ClientRoots(services.options)
         self.changes = InMemorySubscriptionBus()
 
     async def list_tools(self, _: Context, __: object) -> types.ListToolsResult:
@@ -65,6 +69,7 @@ class _Handlers:
         groups = self._tools.groups
         try:
             tool = self._tools.require(params.name)
+            await self.roots.learn(context, params)
             ask = asker_for(context, params)
             reply = await self._dispatcher.call(tool, params.arguments or {}, monitor_for(context), ask)
         except InputNeededError as needed:

@@ -1,7 +1,6 @@
 """Handlers of specs/tools/assemblies.yaml."""
 
 import fnmatch
-from collections.abc import Callable
 from pathlib import Path
 
 from clrscope.generated.models.assemblies import (
@@ -17,20 +16,25 @@ from clrscope.generated.models.assemblies import (
     GetAssemblyInfoResult,
     OpenAssemblyRequest,
     OpenAssemblyResult,
+    SearchFolderArguments,
 )
+from clrscope.handlers.analysis.search.type_patterns import similar_names
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
-from clrscope.handlers.base.files import is_folder
+from clrscope.handlers.base.files import is_file, is_folder
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.paging import paginate
-from clrscope.handlers.calls.targets import additional_paths, assembly_of
+from clrscope.handlers.calls.targets import additional_places, assembly_of, report_state, scope_given, subjects_of
 from clrscope.handlers.metadata.opening import ASSEMBLY_SUFFIXES, assembly_not_found
 from clrscope.handlers.present.attribute_shapes import attr_shape
-from clrscope.handlers.present.notes import type_list_note
+from clrscope.handlers.present.scope_notes import listing_note
 from clrscope.handlers.present.type_shapes import type_traits
-from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
-from clrscope.handlers.resolve.discovery import assemblies_under, best_first, declares_type
+from clrscope.handlers.resolve.assemblies import open_scope
+from clrscope.handlers.resolve.discovery import assemblies_declaring, assemblies_under, best_first
 from clrscope.handlers.resolve.handles import HandleStore, PinnedFile
 from clrscope.handlers.resolve.paths import locate
+from clrscope.handlers.resolve.scopes import locate_place, scope_of, workspace_scope
+from clrscope.handlers.resolve.workspace import holds_projects, open_workspace
 from clrscope.handlers.types import known
 from clrscope.handlers.types.applied_attributes import applied_attributes
 from clrscope.handlers.types.assembly import Assembly
@@ -40,12 +44,18 @@ from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.frameworks import declared_framework
 from clrscope.handlers.types.name_query import TypeQuery
 from clrscope.handlers.types.surface import declared_members
+from clrscope.handlers.types.workspace_scope import Selection, WorkspaceScope
 
 _MAX_CANDIDATES = 10
+_NOT_SEARCHED = "Build the project first. obj, ref, packages, node_modules and dot folders are not searched."
 
 
 def open_assembly(request: OpenAssemblyRequest, call: Call) -> OpenAssemblyResult:
-    scope = open_scope(call, locate_assembly(request.assembly_path, call), additional_paths(call))
+    scope = scope_of(
+        locate_place(request.assembly_path, call) if request.assembly_path else None, additional_places(call), call
+    )
+    if isinstance(scope, WorkspaceScope):  # A handle holds files.
+        scope = open_scope(call, subjects_of(scope, call, only_first=True)[0].path, scope.paths)
     for path in scope.additional:
         if not is_folder(path):
             scope.open(path)
@@ -68,44 +78,71 @@ def open_assembly(request: OpenAssemblyRequest, call: Call) -> OpenAssemblyResul
 
 
 def find_assembly_by_class_name(request: FindAssemblyByClassNameRequest, call: Call) -> FoundAssembly:
-    query = TypeQuery.parse(request.class_name)
-    return _search(call, request.working_directory, request.class_name, lambda path: declares_type(path, query))
+    root = _search_root(request, call)
+    if found := assemblies_declaring(request.class_name, root, call):
+        return _found(request.class_name, root, found, call)
+    scope = workspace_scope(Selection(open_workspace(call, [root])), call)
+    report_state(call, scope)
+    names = (
+        name for each in scope.assemblies for name in similar_names(each.module, TypeQuery.parse(request.class_name))
+    )
+    similar = nearest(request.class_name, names)
+    raise ToolError(
+        ErrorCode.ASSEMBLY_NOT_FOUND,
+        f"No type '{request.class_name}' is in the assemblies under {root}, or in {scope.description}.",
+        suggestion=_NOT_SEARCHED if call.caveats.stale else "Check the name; search_members finds one by a part of it.",
+        alternative_tools=["search_members"],
+        recommended_params={"candidates": similar} if similar else None,
+    )
 
 
 def find_assembly_by_file_name(request: FindAssemblyByFileNameRequest, call: Call) -> FoundAssembly:
-    pattern = request.assembly_file_name.strip().lower().replace("[", "[[]")
+    root, term = _search_root(request, call), request.assembly_file_name
+    pattern = term.strip().lower().replace("[", "[[]")
     has_suffix = pattern.endswith(ASSEMBLY_SUFFIXES)
 
     def matches(path: Path) -> bool:
         names = (path.name,) if has_suffix else (path.name, path.stem)
         return any(fnmatch.fnmatchcase(name.lower(), pattern) for name in names)
 
-    return _search(call, request.working_directory, request.assembly_file_name, matches)
-
-
-def _search(call: Call, directory: str, term: str, matches: Callable[[Path], bool]) -> FoundAssembly:
-    root = locate(directory, call)
-    if root is None or not is_folder(root):
-        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"workingDirectory '{directory}' is not a folder.")
     seen: list[Path] = []
     for folder in dict.fromkeys((root, *call.services.options.search_roots)):
         paths = assemblies_under(folder, call.monitor)
         seen += paths
-        if found := best_first([path for path in call.monitor.track(paths) if matches(path)], folder):
-            return FoundAssembly(
-                search_term=term,
-                working_directory=str(root),
-                found_assembly=str(found[0]),
-                candidate_count=len(found),
-                candidates=[str(path) for path in found[:_MAX_CANDIDATES]] if len(found) > 1 else None,
-            )
+        if found := best_first(list(filter(matches, paths)), folder):
+            return _found(term, root, found, call)
+    scope = workspace_scope(Selection(open_workspace(call, [root])), call)
+    if found := list(filter(matches, [*scope.paths, *scope.package_paths, *scope.framework_paths])):
+        return _found(term, root, found, call)
+    report_state(call, scope)
     by_name = {path.name: str(path) for path in seen}
     similar = [by_name[name] for name in nearest(term, by_name)]
     raise ToolError(
         ErrorCode.ASSEMBLY_NOT_FOUND,
         f"None of the {len(seen)} assemblies under {root} matches '{term}'.",
-        suggestion="Build the project first. obj, ref, packages, node_modules and dot folders are not searched.",
+        suggestion=_NOT_SEARCHED if call.caveats.stale or not seen else "Try a pattern with *, or a similar file.",
         recommended_params={"similarFiles": similar} if similar else None,
+    )
+
+
+def _search_root(request: SearchFolderArguments, call: Call) -> Path:
+    root = locate(request.working_directory or ".", call)
+    if root and is_file(root) and holds_projects(root, call):
+        return root.parent
+    if root is None or not is_folder(root):
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"workingDirectory '{request.working_directory}' is not a folder.")
+    return root
+
+
+def _found(term: str, root: Path, found: list[Path], call: Call) -> FoundAssembly:
+    with falling_back(ToolError):  # A file may match by its name and be no assembly.
+        report_state(call, open_scope(call, found[0]))
+    return FoundAssembly(
+        search_term=term,
+        working_directory=str(root),
+        found_assembly=str(found[0]),
+        candidate_count=len(found),
+        candidates=[str(path) for path in found[:_MAX_CANDIDATES]] if len(found) > 1 else None,
     )
 
 
@@ -143,8 +180,9 @@ def _framework_resolution(assembly: Assembly) -> FrameworkResolution:
 
 
 def analyze_assembly(request: AnalyzeAssemblyRequest, call: Call) -> AnalyzeAssemblyResult:
-    assembly = assembly_of(request, call)
-    page = paginate(call, assembly.public_types, _assembly_type)
+    assemblies = subjects_of(scope_given(request, call), call)
+    assembly = assemblies[0].scope.primary
+    page = paginate(call, [each for one in assemblies for each in one.public_types], _assembly_type)
     return AnalyzeAssemblyResult(
         assembly_name=assembly.module.identity.full_name,
         location=str(assembly.path),
@@ -152,7 +190,7 @@ def analyze_assembly(request: AnalyzeAssemblyRequest, call: Call) -> AnalyzeAsse
         returned_type_count=len(page.items),
         next_token=page.next_token,
         types=page.items,
-        note=type_list_note(assembly),
+        note=listing_note(assemblies),
     )
 
 

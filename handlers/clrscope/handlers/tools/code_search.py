@@ -24,12 +24,12 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.member_selection import find_members
 from clrscope.handlers.calls.paging import paginate
-from clrscope.handlers.calls.targets import assembly_of, report_unresolved
+from clrscope.handlers.calls.targets import report_unresolved, scope_given
 from clrscope.handlers.metadata.typesigs import TypeName
-from clrscope.handlers.present.notes import joined, no_bodies_note
+from clrscope.handlers.present.notes import joined
+from clrscope.handlers.present.scope_notes import no_code_note, searched_note, users_note
 from clrscope.handlers.present.searches import (
     HolderKeys,
-    alone_note,
     hidden_note,
     holder_keys,
     holder_signature,
@@ -37,16 +37,16 @@ from clrscope.handlers.present.searches import (
     scope_keys,
     search_scope,
 )
+from clrscope.handlers.resolve.lookup import find_type_in
 from clrscope.handlers.resolve.member_text import MemberQuery, split_parameters
 from clrscope.handlers.resolve.members import constructor_names
-from clrscope.handlers.resolve.types import find_type
-from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.declarations import name_of, short_signature
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.hierarchy import missing_assemblies
 from clrscope.handlers.types.members import FieldDef, Member
 from clrscope.handlers.types.name_query import TypeQuery
+from clrscope.handlers.types.scope import Scope
 
 _AROUND_A_TYPE = re.compile(r"^((this|params|scoped|ref|readonly|out|in)\s+)+|&$|\s+\w+$")
 """A parameter's modifiers and name."""
@@ -54,11 +54,10 @@ _SHOWN_CHARS = {"summary": 300, "full": 2_000}
 
 
 def find_callers(request: FindCallersRequest, call: Call) -> FindCallersResult:
-    primary = assembly_of(request, call)
-    scope, search = primary.scope, Search(call.monitor, request.include_non_public)
-    owner = _owner(primary, request, call)
+    scope, search = scope_given(request, call), Search(call.monitor, request.include_non_public)
+    owner = _owner(scope, request, call)
     if isinstance(owner, TypeName):
-        found = _callers_of_missing(primary, owner, search, request, call)
+        found = _callers_of_missing(scope, owner, search, request, call)
         type_name = owner.full
         note: str | None = f"{owner.assembly} was not found, so only uses that name this very member are listed."
     else:
@@ -79,21 +78,21 @@ def find_callers(request: FindCallersRequest, call: Call) -> FindCallersResult:
         results=page.items,
         note=joined(
             note,
-            no_bodies_note(primary),
+            no_code_note(scope),
             *without_lines,
-            hidden_note(search) or (None if found else alone_note(scope)),
+            hidden_note(search) or (users_note(scope, call) if found else searched_note(scope, call)),
         ),
         **page.paged(),
     )
 
 
-def _owner(primary: Assembly, request: FindCallersRequest, call: Call) -> TypeDef | TypeName:
+def _owner(scope: Scope, request: FindCallersRequest, call: Call) -> TypeDef | TypeName:
     """The type may be one that the scope only uses. A name alone comes back if its assembly is missing."""
     try:
-        return find_type(primary, request.type_name, case_sensitive=request.case_sensitive)
+        return find_type_in(scope, request.type_name, case_sensitive=request.case_sensitive)
     except ToolError as error:
         query = TypeQuery.parse(request.type_name, case_sensitive=request.case_sensitive)
-        located = locate_types(primary.scope, query, call.monitor) if error.code == ErrorCode.TYPE_NOT_FOUND else {}
+        located = locate_types(scope, query, call.monitor) if error.code == ErrorCode.TYPE_NOT_FOUND else {}
         if not located:
             raise
     if len(located) > 1:
@@ -107,9 +106,8 @@ def _owner(primary: Assembly, request: FindCallersRequest, call: Call) -> TypeDe
 
 
 def _callers_of_missing(
-    primary: Assembly, owner: TypeName, search: Search, request: FindCallersRequest, call: Call
+    scope: Scope, owner: TypeName, search: Search, request: FindCallersRequest, call: Call
 ) -> list[Caller]:
-    scope = primary.scope
     query = MemberQuery.parse(request.member_name, request.parameter_types)
     name, types = ".ctor" if query.name in constructor_names(owner) else query.metadata_name, query.parameter_types
     texts = None if types is None else split_parameters(types)
@@ -148,18 +146,20 @@ def _caller_item(call: Call, caller: Caller, *, is_full: bool) -> CallerSummary 
 
 
 def search_strings(request: SearchStringsRequest, call: Call) -> SearchStringsResult:
-    primary = assembly_of(request, call)
+    scope = scope_given(request, call)
     search = Search(call.monitor, request.include_non_public)
     query = TextQuery(request.text_contains, request.case_sensitive)
-    found = search_scope(call, primary.scope, search, lambda assembly: strings_in(search, assembly, query))
+    found = search_scope(call, scope, search, lambda assembly: strings_in(search, assembly, query))
     page = paginate(call, found, lambda hit: _string_item(call, hit, query, request.projection))
     advice = "Try a shorter part: an interpolated string is stored in pieces. Text in .resx resources is not searched."
     return SearchStringsResult(
-        **scope_keys(primary.scope),
+        **scope_keys(scope),
         text_contains=request.text_contains[: _SHOWN_CHARS["full"]],
         projection=request.projection,
         results=page.items,
-        note=joined(no_bodies_note(primary), hidden_note(search) or (None if found else advice)),
+        note=joined(
+            no_code_note(scope), hidden_note(search) or (None if found else joined(advice, searched_note(scope, call)))
+        ),
         **page.paged(),
     )
 

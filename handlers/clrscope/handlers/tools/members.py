@@ -1,6 +1,7 @@
 """Handlers of specs/tools/members.yaml."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from clrscope.generated.models.members import (
     AnalyzeMethodRequest,
@@ -20,15 +21,18 @@ from clrscope.generated.models.members import (
     SearchMembersRequest,
     SearchMembersResult,
 )
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.choices import split_choices
 from clrscope.handlers.calls.member_selection import select_members
 from clrscope.handlers.calls.paging import paginate
-from clrscope.handlers.calls.targets import assembly_of, bare_type_of, type_of
+from clrscope.handlers.calls.targets import bare_type_of, scope_given, type_of
 from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.present import member_shapes as shapes
 from clrscope.handlers.present.notes import forwarded_note, joined, no_types_note
+from clrscope.handlers.present.scope_notes import searched_note
+from clrscope.handlers.present.searches import search_scope
 from clrscope.handlers.resolve.member_text import MemberQuery
 from clrscope.handlers.resolve.members import MemberSearch
 from clrscope.handlers.types.applied_attributes import applied_attributes
@@ -42,7 +46,9 @@ from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.members import EventDef, FieldDef, Member, MemberKind, MethodDef, PropertyDef
 from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
+from clrscope.handlers.types.scope import Scope
 from clrscope.handlers.types.search import TABLE_BY_KIND, Hit, search_names
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _Item = MemberSummary | ConstructorItem | PropertyItem | FieldItem | EventItem | MethodItem
 
@@ -86,28 +92,47 @@ def _full_item(member: Member, definition: TypeDef) -> _Item:
 
 def search_members(request: SearchMembersRequest, call: Call) -> SearchMembersResult:
     kinds = split_choices("memberKinds", request.member_kinds, list(TABLE_BY_KIND))
-    assembly = assembly_of(request, call)
+    scope, fragment = scope_given(request, call), request.name_contains.strip() or request.name_contains
 
-    def search(*, non_public: bool) -> list[Hit]:
-        fragment = request.name_contains.strip() or request.name_contains
-        return search_names(assembly, fragment, kinds, case_sensitive=request.case_sensitive, non_public=non_public)
+    def search(assemblies: Iterable[Assembly] | None, *, non_public: bool) -> list[tuple[Assembly, Hit]]:
+        def hits_in(assembly: Assembly) -> list[tuple[Assembly, Hit]]:
+            hits = search_names(assembly, fragment, kinds, case_sensitive=request.case_sensitive, non_public=non_public)
+            return [(assembly, hit) for hit in hits]
 
-    hits, note = search(non_public=request.include_non_public), None
-    if not hits:
-        hidden = len(search(non_public=True))
-        note = f"{hidden} non-public ones match. Set includeNonPublic=true." if hidden else None
-        if not note and (assembly.module.tables.count(TableId.ExportedType) or not assembly.types):
-            note = no_types_note(assembly)
-        note = note or _fragment_note(request.name_contains)
-    if assembly.public_types:
-        note = joined(note, forwarded_note(assembly))
-    page = paginate(call, hits, lambda hit: _search_hit(hit, assembly, call))
+        if assemblies is None and not scope.is_alone:
+            found = search_scope(call, scope, Search(call.monitor, non_public), hits_in)
+        else:
+            found = [each for assembly in assemblies or () for each in hits_in(assembly)]
+        return sorted(found, key=lambda each: each[1].name.partition("`")[0].lower() != fragment.lower())
+
+    own = [scope.primary] if scope.is_alone else None
+    hits = search(own, non_public=request.include_non_public)
+    hidden = 0 if hits else len(search(own, non_public=True))
+    note = f"{hidden} non-public ones match. Set includeNonPublic=true." if hidden else None
+    if isinstance(scope, WorkspaceScope) and not (hits or hidden):
+        hits = [each for tier in scope.libraries_with(fragment) for each in search(tier, non_public=False)]
+        note = "No project has such a name, so these are from the packages and the framework." if hits else None
+    if not (hits or hidden):
+        note = _no_match_note(scope, request.name_contains, call)
+    if scope.is_alone and scope.primary.public_types:
+        note = joined(note, forwarded_note(scope.primary))
+    page = paginate(call, hits, lambda each: _search_hit(each[1], each[0], call))
     return SearchMembersResult(
-        assembly_path=str(assembly.path),
+        assembly_path=str(scope.primary.path),
         name_contains=request.name_contains,
         results=page.items,
         note=note,
         **page.paged(),
+    )
+
+
+def _no_match_note(scope: Scope, fragment: str, call: Call) -> str | None:
+    if isinstance(scope, WorkspaceScope):
+        return joined(_fragment_note(fragment), f"Nothing in {scope.description} has such a name.")
+    assembly = scope.primary
+    is_hollow = scope.is_alone and (assembly.module.tables.count(TableId.ExportedType) or not assembly.types)
+    return joined(
+        (no_types_note(assembly) if is_hollow else None) or _fragment_note(fragment), searched_note(scope, call)
     )
 
 
@@ -131,6 +156,7 @@ def _search_hit(hit: Hit, assembly: Assembly, call: Call) -> SearchHit:
         member_kind=kind,
         name=hit.name,
         signature=signature,
+        assembly=None if assembly.scope.is_alone else assembly.name,
         obsolete=obsolete_mark_with_owners(entity),
     )
 

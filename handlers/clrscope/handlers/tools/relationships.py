@@ -32,15 +32,16 @@ from clrscope.handlers.analysis.search.extensions import Extension, extensions_f
 from clrscope.handlers.analysis.search.mentions import Mentions
 from clrscope.handlers.analysis.search.searching import Search, holder_order
 from clrscope.handlers.analysis.search.type_patterns import TypePattern, mentioned_names, similar_names
+from clrscope.handlers.base.errors import nearest
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.paging import paginate
-from clrscope.handlers.calls.targets import assembly_of
+from clrscope.handlers.calls.targets import scope_given
 from clrscope.handlers.metadata.typesigs import TypeName, without_ref
 from clrscope.handlers.present.framework_hints import hint_frameworks
-from clrscope.handlers.present.notes import first_few, forwarded_note, joined, no_bodies_note, no_types_note
+from clrscope.handlers.present.notes import first_few, forwarded_note, joined, no_types_note
+from clrscope.handlers.present.scope_notes import no_code_note, searched_note
 from clrscope.handlers.present.searches import (
     ScopeKeys,
-    alone_note,
     hidden_note,
     holder_keys,
     holder_signature,
@@ -73,27 +74,29 @@ class _Lookup:
     def __init__(self, request: LookupArguments, call: Call) -> None:
         self._request = request
         self._call = call
-        self.primary = assembly_of(request, call)
+        self.scope = scope_given(request, call)
+        self.primary = self.scope.primary
         self.pattern = TypePattern(
-            request.type_name, self.primary.scope, case_sensitive=request.case_sensitive, monitor=call.monitor
+            request.type_name, self.scope, case_sensitive=request.case_sensitive, monitor=call.monitor
         )
         self.search = Search(call.monitor, request.include_non_public)
         self.is_full = request.projection == "full"
 
     def run(self, find: Callable[[Assembly], Iterable[T]]) -> list[T]:
-        return search_scope(self._call, self.primary.scope, self.search, find)
+        return search_scope(self._call, self.scope, self.search, find)
 
     def hint_frameworks(self) -> None:
         def types() -> list[TypeDef | TypeName]:
             return [definition or name for name, definition in self.pattern.located.items()]
 
-        hint_frameworks(self._call, self.primary.scope, types)
+        hint_frameworks(self._call, self.scope, types)
 
     def keys(self, found: Sequence[object], note: str | None = None, *, if_empty: str | None = None) -> _LookupKeys:
         if not found and not self.search.has_hidden:
             note = self._unknown_type_note() or note or self._no_types_note() or if_empty
+            note = joined(note, searched_note(self.scope, self._call))
         return {
-            **scope_keys(self.primary.scope),
+            **scope_keys(self.scope),
             "type_name": self._request.type_name,
             "projection": self._request.projection,
             "note": joined(
@@ -102,20 +105,23 @@ class _Lookup:
         }
 
     def _no_types_note(self) -> str | None:
-        is_alone = len(self.primary.scope.paths) == 1
+        is_alone = self.scope.paths == [self.primary.path]
         return no_types_note(self.primary) if is_alone and not self.primary.types else None
 
     def _forwarded_note(self) -> str | None:
-        return forwarded_note(self.primary) if self.primary.types and not self.primary.scope.additional else None
+        return forwarded_note(self.primary) if self.primary.types and self.scope.is_alone else None
 
     def _unknown_type_note(self) -> str | None:
         unknown = self.pattern.unknown_part()
         if unknown is None:
             return None
-        close = similar_names(self.primary.module, unknown.query)
+        close = nearest(
+            unknown.query.simple_name,
+            (name for each in self.scope.assemblies for name in similar_names(each.module, unknown.query)),
+        )
         known = f"No type named '{unknown.query.text}' is in these assemblies or their references."
         owner = TypeQuery.parse(unknown.query.text.rpartition(".")[0])
-        if owner.text and mentioned_names(self.primary.module, owner):
+        if owner.text and any(mentioned_names(each.module, owner) for each in self.scope.assemblies):
             known += f" If it is a member of {owner.text}, find_callers lists its uses."
         return joined(known, f"Similar names: {', '.join(close)}." if close else None)
 
@@ -157,7 +163,7 @@ def find_implementations_of(request: FindImplementationsOfRequest, call: Call) -
 
     page = paginate(call, found, render)
     lookup.hint_frameworks()
-    keys = lookup.keys(found, note, if_empty=alone_note(lookup.primary.scope))
+    keys = lookup.keys(found, note)
     return FindImplementationsOfResult(results=page.items, **keys, **page.paged())
 
 
@@ -206,8 +212,7 @@ def find_extension_methods_for(request: FindExtensionMethodsForRequest, call: Ca
 
     page = paginate(call, found, render)
     lookup.hint_frameworks()
-    elsewhere = "Extensions may lie in other assemblies. Pass those, or their folder, in additionalAssemblies."
-    return FindExtensionMethodsForResult(results=page.items, **lookup.keys(found, if_empty=elsewhere), **page.paged())
+    return FindExtensionMethodsForResult(results=page.items, **lookup.keys(found), **page.paged())
 
 
 def find_references_to(request: FindReferencesToRequest, call: Call) -> FindReferencesToResult:
@@ -230,8 +235,8 @@ def find_references_to(request: FindReferencesToRequest, call: Call) -> FindRefe
     deeper = "No declaration mentions it. analysisDepth=il also searches method bodies."
     keys = lookup.keys(
         found,
-        no_bodies_note(lookup.primary) if reads_code else None,
-        if_empty=alone_note(lookup.primary.scope) if reads_code else deeper,
+        no_code_note(lookup.scope) if reads_code else None,
+        if_empty=None if reads_code else deeper,
     )
     lookup.hint_frameworks()
     hard_cap = max(_SMALLEST_HARD_CAP, len(found))

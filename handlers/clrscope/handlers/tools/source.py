@@ -27,6 +27,7 @@ from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.members import Member
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _MAX_NOTES = 6
 
@@ -104,9 +105,10 @@ def _decompiled_instead(member: Member, reason: str, call: Call) -> str:
 
 
 def _defined_type(request: TypeArguments, call: Call) -> TypeDef:
-    definition = type_of(request, call)
-    home, asked = definition.assembly, definition.assembly.scope.primary
-    if home.path != asked.path:
+    definition = type_of(request, call, with_code=True)
+    home, scope = definition.assembly, definition.assembly.scope
+    asked = scope.primary
+    if not isinstance(scope, WorkspaceScope) and home.path not in scope.paths:
         raise ToolError(
             ErrorCode.TYPE_FORWARDED,
             f"{asked.path.name} only forwards {name_of(definition)} to {home.name}.",

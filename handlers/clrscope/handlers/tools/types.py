@@ -20,13 +20,13 @@ from clrscope.generated.models.types import (
 )
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.paging import paginate
-from clrscope.handlers.calls.targets import assembly_of, report_unreadable, scan, type_of
+from clrscope.handlers.calls.targets import report_unreadable, scan, scope_given, subjects_of, type_of
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.typesigs import TypeName
 from clrscope.handlers.present.class_diagram import class_diagram
 from clrscope.handlers.present.framework_hints import hint_frameworks
 from clrscope.handlers.present.mermaid import Graph
-from clrscope.handlers.present.notes import type_list_note
+from clrscope.handlers.present.scope_notes import listing_note
 from clrscope.handlers.present.type_shapes import generic_parameter_shape, type_info, type_summary
 from clrscope.handlers.types.csharp.declarations import name_of
 from clrscope.handlers.types.csharp.type_text import full_name
@@ -41,17 +41,18 @@ _NOT_SEARCHED = "Derived types were not searched for. Pass additionalAssemblies;
 
 
 def get_types_from_assembly(request: GetTypesFromAssemblyRequest, call: Call) -> GetTypesFromAssemblyResult:
-    assembly = assembly_of(request, call)
+    assemblies = subjects_of(scope_given(request, call), call)
+    assembly = assemblies[0].scope.primary
     forwarded = [name for name in assembly.module.forwarders.values() if len(name.path) == 1]
 
     def render(item: TypeDef | TypeName) -> TypeSummary | TypeInfo | ForwardedType:
         if isinstance(item, TypeName):
             return _forwarded_type(item, assembly.exported_type(item))
-        call.link(assembly.path, item.name.full)
+        call.link(item.assembly.path, item.name.full)
         return type_info(item) if request.projection == "full" else type_summary(item)
 
     # A facade is all forwarders. Elsewhere they are leftovers, and are only counted.
-    listed: Sequence[TypeDef | TypeName] = assembly.public_types or forwarded
+    listed: Sequence[TypeDef | TypeName] = [each for one in assemblies for each in one.public_types] or forwarded
     page = paginate(call, listed, render)
     return GetTypesFromAssemblyResult(
         assembly_path=str(assembly.path),
@@ -61,7 +62,7 @@ def get_types_from_assembly(request: GetTypesFromAssemblyRequest, call: Call) ->
         next_token=page.next_token,
         types=page.items,
         forwarded_type_count=len(forwarded) or None,
-        note=type_list_note(assembly),
+        note=listing_note(assemblies),
     )
 
 
@@ -83,7 +84,7 @@ def get_type_info(request: GetTypeInfoRequest, call: Call) -> TypeInfo:
 
 def get_type_hierarchy(request: GetTypeHierarchyRequest, call: Call) -> Hierarchy | HierarchyDiagram:
     definition = type_of(request, call)
-    derived = _derived_types(definition, call) if definition.assembly.scope.additional else None
+    derived = _derived_types(definition, call) if not definition.assembly.scope.is_alone else None
     note = _NOT_SEARCHED if derived is None else None
     if request.format == "mermaid":
         graph = Graph(request.max_nodes)

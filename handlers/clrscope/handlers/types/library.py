@@ -27,7 +27,7 @@ class Library:
     def __init__(self, services: Services) -> None:
         self._options = services.options
         self._lock = threading.Lock()
-        self._scopes: OrderedDict[tuple[Path, ...], Scope] = OrderedDict()
+        self._scopes: OrderedDict[tuple[object, ...], Scope] = OrderedDict()
         # Apart, so that a look at one file does not cost the next search of the workspace its indexes.
         self._workspace_scopes: LRUCache[tuple[object, ...], WorkspaceScope] = LRUCache(_MAX_WORKSPACE_SCOPES)
         self._bytes_read = 0
@@ -35,13 +35,20 @@ class Library:
         # Scopes own the modules. This only lets them share.
         self._modules: WeakValueDictionary[Path, Module] = WeakValueDictionary()
 
-    def scope(self, primary: Path, additional: Sequence[Path] = (), *, fresh: bool = False) -> Scope:
+    def scope(
+        self,
+        primary: Path,
+        additional: Sequence[Path] = (),
+        *,
+        omitted: frozenset[Path] = frozenset(),
+        fresh: bool = False,
+    ) -> Scope:
         """Paths are absolute. `fresh` reads every file again."""
-        key = (primary, *additional)
+        key = (primary, *additional, omitted)
         with self._lock:
             scope = self._scopes.get(key)
         if fresh or scope is None or not scope.watch.is_current():
-            scope = Scope(primary, additional, self._read if fresh else self.module)
+            scope = Scope(primary, additional, self._read if fresh else self.module, omitted)
         with self._lock:
             self._has_dropped |= self._scopes.get(key, scope) is not scope
             self._scopes[key] = scope
@@ -79,7 +86,7 @@ class Library:
     def recent_paths(self) -> list[Path]:
         """Newest first."""
         with self._lock:
-            return list(dict.fromkeys(key[0] for key in reversed(self._scopes)))
+            return list(dict.fromkeys(each.paths[0] for each in reversed(self._scopes.values())))
 
     def _free_dropped_modules(self) -> None:
         """A dropped scope is a cycle of few, large objects, which Python is slow to collect by itself."""

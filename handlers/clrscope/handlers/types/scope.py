@@ -1,6 +1,6 @@
 """An assembly, those given with it, and the places where their references are looked for."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,10 +32,12 @@ class Unreadable(NamedTuple):
 class Scope:
     """Holds one consistent view of the files. `watch` says when it is out of date."""
 
-    def __init__(self, primary: Path, additional: Sequence[Path], load: Callable[[Path], Module]) -> None:
+    def __init__(
+        self, primary: Path, additional: Sequence[Path], load: Callable[[Path], Module], omitted: Collection[Path] = ()
+    ) -> None:
         self._start(load, additional)
         self.open(primary)
-        self.paths = list(dict.fromkeys([primary, *self._expand(additional)]))
+        self.paths = list(dict.fromkeys([primary, *(each for each in self._expand(additional) if each not in omitted)]))
         """The files that a scan covers."""
 
     def _start(self, load: Callable[[Path], Module], additional: Sequence[Path]) -> None:

@@ -86,6 +86,13 @@ class WorkspaceScope(Scope):
         return False
 
     @property
+    def subjects(self) -> list[Path]:
+        """What a listing is about: a project that was named, without those that it references."""
+        if self._first or any(each.path in self.workspace.places for each in self.projects.values()):
+            return [self.primary.path]
+        return self.paths
+
+    @property
     def description(self) -> str:
         """Where names are looked for, as part of a sentence."""
         count, others = len(self.workspace.projects), len(self.paths) - len(self.projects)
@@ -179,6 +186,11 @@ class WorkspaceScope(Scope):
     def _is_primary(self, name: str) -> bool:
         return bool(self._first) and super()._is_primary(name)
 
+    def libraries_with(self, fragment: str) -> Iterator[list[Assembly]]:
+        """Like `libraries_naming`, for part of a name."""
+        for paths in (self.package_paths, self.framework_paths):
+            yield list(self._opened([path for path in paths if may_hold_name(path, fragment, is_whole=False)]))
+
     def libraries_naming(self, name: str) -> Iterator[list[Assembly]]:
         for is_framework, paths in ((False, self.package_paths), (True, self.framework_paths)):
             key = name.lower(), is_framework
@@ -192,14 +204,14 @@ class WorkspaceScope(Scope):
                 yield self.open(path)
 
 
-def may_hold_name(path: Path, name: str) -> bool:
+def may_hold_name(path: Path, name: str, *, is_whole: bool = True) -> bool:
     """Most files do not hold a name at all, which shows far sooner than parsing would."""
     try:
         data = read_file(path)[0].lower()
     except (ToolError, OSError):
         return False
     needle = name.lower().encode("utf-8", "replace")
-    return not name.isascii() or needle + b"\0" in data or needle + b"`" in data
+    return not name.isascii() or any(needle + end in data for end in ((b"\0", b"`") if is_whole else (b"",)))
 
 
 def _by_stem(paths: Iterable[Path]) -> dict[str, list[Path]]:

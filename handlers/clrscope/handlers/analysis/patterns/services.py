@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Literal as OneOf
 from typing import NamedTuple
 
@@ -11,7 +12,10 @@ from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.values.known_values import Function, Literal, Step, TypeOf, Value
 from clrscope.handlers.analysis.values.library_calls import parent_name
 from clrscope.handlers.analysis.values.tracer import Tracer, is_framework
+from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import member_references_named
+from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.metadata.typesigs import (
     INT32,
     OBJECT,
@@ -23,6 +27,7 @@ from clrscope.handlers.metadata.typesigs import (
 )
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.references import MemberReference
+from clrscope.handlers.types.scope import Scope
 
 NAMESPACE = "Microsoft.Extensions.DependencyInjection"
 
@@ -52,6 +57,7 @@ _HELPERS = (
     "ConfigureOptions",
 )
 """Library methods that register the application's own types."""
+_CARRIERS = ("IServiceCollection", "IHostApplicationBuilder", "WebApplicationBuilder", "IHostBuilder")
 _HOSTED_SERVICE = NamedType(TypeName.top_level("Microsoft.Extensions.Hosting", "IHostedService"))
 
 RegistrationKind = OneOf["type", "factory", "instance"]
@@ -87,6 +93,36 @@ class _Arguments(NamedTuple):
 def registrations_in(assembly: Assembly, tracer: Tracer, search: Search) -> Iterator[Registration]:
     tokens = [token for owner, names in _METHODS.items() for token in method_tokens(assembly, [owner], names)]
     return read_calls(assembly, tokens, tracer, search, partial(_registration, tracer))
+
+
+def registering_assemblies(scope: Scope) -> list[Path]:
+    """The application's own libraries, outside the scope, to which it hands the services or the host's builder."""
+    pending, found = list(scope.assemblies), []
+    for assembly in pending:  # Grows as it is read.
+        with falling_back(MalformedError):
+            for name in _libraries_given_services(assembly):
+                library = scope.find(name)
+                is_beside = library and library not in pending and library.path.parent == assembly.path.parent
+                if library and is_beside and not is_framework(library) and not any(scope.packaged_copies(name)):
+                    pending.append(library)
+                    found.append(library.path)
+    return found
+
+
+def _libraries_given_services(assembly: Assembly) -> set[str]:
+    if is_framework(assembly) or not any(name.encode() in assembly.module.heaps.strings for name in _CARRIERS):
+        return set()
+    references = (
+        MemberReference(assembly, token_of(TableId.MemberRef, row))
+        for row in assembly.module.tables[TableId.MemberRef].rows
+    )
+    return {
+        each.parent.name.assembly or ""
+        for each in references
+        if isinstance(each.parent, NamedType) and not each.is_field
+        for parameter in each.signature.parameters
+        if isinstance(parameter, NamedType) and parameter.name.path[-1] in _CARRIERS
+    }
 
 
 def unlisted_helpers(assembly: Assembly) -> Iterator[str]:

@@ -57,12 +57,13 @@ def similar_names(module: Module, query: TypeQuery) -> list[str]:
     return nearest(query.simple_name, (name for name in names if not name.startswith("<")))
 
 
-def _places(scope: Scope) -> Iterator[Assembly | None]:
+def _places(scope: Scope, query: TypeQuery) -> Iterator[Assembly | None]:
     for path in scope.paths:
         try:
             yield scope.open(path)
         except ToolError:
             continue  # The scan names it.
+    yield from (each for tier in scope.libraries_naming(query.simple_name) for each in tier)
     # The facades among these forward most of the framework, so they stand in for a catalogue.
     yield from map(scope.find, known.CORE_LIBRARIES)
     yield from (scope.find(each.name) for each in scope.primary.module.references)
@@ -70,7 +71,7 @@ def _places(scope: Scope) -> Iterator[Assembly | None]:
 
 def locate_types(scope: Scope, query: TypeQuery, monitor: Monitor) -> dict[TypeName, TypeDef | None]:
     """The closest matches in the first assembly that defines or mentions one. None stands for a missing file."""
-    for assembly in filter(None, _places(scope)):
+    for assembly in filter(None, _places(scope, query)):
         monitor.check()
         try:
             names = {name: query.rank(name) or (True,) * 4 for _, name in mentioned_names(assembly.module, query)}

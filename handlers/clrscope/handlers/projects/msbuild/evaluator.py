@@ -22,6 +22,7 @@ from clrscope.handlers.projects.msbuild.command import MSBuildUnavailableError, 
 from clrscope.handlers.projects.msbuild.snapshot import Snapshot, split_list
 from clrscope.handlers.projects.msbuild.xml_reader import read_project_xml
 from clrscope.handlers.projects.paths import written_path
+from clrscope.handlers.projects.workspace.builds import recorded_builds
 from clrscope.handlers.toolchain.processes import Programs
 
 DISABLED = "disabled"
@@ -54,10 +55,24 @@ class EvaluatedProject:
         return [build for build in self.builds if build.configuration == self.builds[0].configuration]
 
     def output(self, build: Build) -> Path:
-        """The assembly that the build writes."""
-        return written_path(
-            self.path.parent, f"{build.snapshot.get('TargetDir') or '.'}/{build.snapshot.get('TargetFileName')}"
-        )
+        """The assembly that the build writes. Where that depends on the solution, the one that it last wrote."""
+        name = build.snapshot.get("TargetFileName")
+        computed = written_path(self.path.parent, f"{build.snapshot.get('TargetDir') or '.'}/{name}")
+        obj = written_path(self.path.parent, build.snapshot.get("ProjectAssetsFile") or "obj/.").parent
+        recorded = [
+            each
+            for each in recorded_builds(self.path, obj, name, Watch())
+            if each.is_of(build.configuration, build.framework)
+        ]
+        newest = max(recorded, key=lambda each: each.modified_ns).path if recorded else computed
+        return newest if newest != computed and self._rests_on_solution(build) else computed
+
+    def _rests_on_solution(self, build: Build) -> bool:
+        settings = {"Configuration": build.configuration, "TargetFramework": build.framework}
+        with falling_back(ToolError):
+            variants = (settings, settings | {"SolutionDir": "/solution/", "SolutionName": "solution"})
+            return len({read_project_xml(self.path, each, Watch()).get("TargetDir") for each in variants}) > 1
+        return False
 
 
 class _Remembered(NamedTuple):

@@ -28,6 +28,11 @@ class Build(NamedTuple):
     intermediate: Path | None
     """The folder below obj/ in which it was compiled."""
 
+    def is_of(self, configuration: str, framework: str) -> bool:
+        folders = (self.intermediate or self.path.parent).parts[-3:]
+        has_configuration = any(name.lower().partition("_")[0] == configuration.lower() for name in folders)
+        return has_configuration and self.framework in (None, framework.lower())
+
 
 def recorded_builds(project: Path, obj: Path, file_name: str, watch: Watch) -> list[Build]:
     """These hold wherever the output went, such as a folder that rests on `$(SolutionDir)`."""
@@ -74,6 +79,7 @@ def _build(path: Path, intermediate: Path | None, watch: Watch) -> Build | None:
     stamp = watch.stamps[watch.add(path)]
     if stamp is None:
         return None
+    watch.add(path.with_suffix(".pdb"))  # It is copied a moment later.
     names = reversed((intermediate or path.parent).parts[-2:])
     framework = next((match[1] for name in names if (match := _FRAMEWORK_FOLDER.fullmatch(name.lower()))), None)
     return Build(path, framework, stamp.modified_ns, intermediate)

@@ -13,6 +13,7 @@ from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.projects.solutions import SOLUTION_SUFFIXES, read_solution
+from clrscope.handlers.projects.workspace.lagging import has_older_references, lacks_packages
 from clrscope.handlers.projects.workspace.project import Project
 from clrscope.handlers.projects.workspace.walk import PROJECT_SUFFIXES, Tree
 
@@ -50,6 +51,15 @@ class Workspace:
             found += (new := [other for other in self.referenced_by(each) if other not in seen])
             seen.update(new)
         return found
+
+    @lazy
+    def behind(self) -> list[Project]:
+        """Those that need a build for another reason than an edit to their sources."""
+        return [
+            each
+            for each in self.projects
+            if lacks_packages(each) or has_older_references(each, self.referenced_by(each))
+        ]
 
     @lazy
     def lead(self) -> Project | None:

@@ -25,8 +25,8 @@ class Restore(NamedTuple):
     """What NuGet chose for one target framework."""
 
     packages: list[ResolvedLibrary]
-    direct: frozenset[str]
-    """The lower-case names of those that the project itself asks for."""
+    direct: dict[str, str]
+    """The range of each that the project itself asks for, by lower-case name."""
     package_folders: list[Path]
     shared_frameworks: list[str]
     errors: list[str]
@@ -145,7 +145,7 @@ class Project:
             target = (assets.matching(self.framework or "") or assets.targets)[0]
             return Restore(
                 [each for each in assets.libraries(target) if each.type == "package"],
-                frozenset(map(str.lower, assets.direct_dependencies(target))),
+                {name.lower(): asked or "" for name, asked in assets.direct_dependencies(target).items()},
                 assets.package_folders,
                 assets.framework_references(target),
                 assets.errors,

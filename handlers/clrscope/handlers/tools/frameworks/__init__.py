@@ -22,20 +22,28 @@ from clrscope.handlers.analysis.patterns.endpoints import EndpointFinder
 from clrscope.handlers.analysis.patterns.entities import EntitySet, entity_sets_in
 from clrscope.handlers.analysis.patterns.message_handlers import MessageHandler, handlers_in
 from clrscope.handlers.analysis.patterns.routes import Endpoint
-from clrscope.handlers.analysis.patterns.services import Registration, registrations_in, unlisted_helpers
+from clrscope.handlers.analysis.patterns.services import (
+    Registration,
+    registering_assemblies,
+    registrations_in,
+    unlisted_helpers,
+)
 from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.search.type_patterns import TypePattern
 from clrscope.handlers.analysis.values.tracer import Tracer
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.paging import paginate
-from clrscope.handlers.calls.targets import assembly_of, is_case_sensitive
+from clrscope.handlers.calls.targets import is_case_sensitive, report_state, scope_given
 from clrscope.handlers.metadata.typesigs import TypeSig
-from clrscope.handlers.present.notes import joined, no_bodies_note
+from clrscope.handlers.present.notes import joined
+from clrscope.handlers.present.scope_notes import no_code_note, searched_note
 from clrscope.handlers.present.searches import hidden_note, linked_name, scope_keys, search_scope
+from clrscope.handlers.resolve.assemblies import open_scope
 from clrscope.handlers.tools.frameworks.shapes import endpoint_shape, optional_name, registration_shape
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.scope import Scope
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 
 def _type_filter(
@@ -50,18 +58,16 @@ def _type_filter(
 
 
 def _empty_note(
-    what: str, found: Sequence[object], shown: Sequence[object], scope: Scope, search: Search
+    what: str, found: Sequence[object], shown: Sequence[object], scope: Scope, search: Search, call: Call
 ) -> str | None:
     if shown or search.has_hidden:
         return hidden_note(search)
-    if found:
-        return f"The filters hide all {len(found)} {what}."
-    advice = " Pass the output folder as additionalAssemblies to search the rest of the application."
-    return f"No {what} were found." + ("" if scope.additional else advice)
+    outcome = f"None of the {len(found)} {what} fits the filters." if found else f"No {what} were found."
+    return joined(outcome, searched_note(scope, call))
 
 
 def find_endpoints(request: FindEndpointsRequest, call: Call) -> FindEndpointsResult:
-    scope, search = assembly_of(request, call).scope, Search(call.monitor, request.include_non_public)
+    scope, search = scope_given(request, call), Search(call.monitor, request.include_non_public)
     finder = EndpointFinder(scope, search)
     found = search_scope(call, scope, search, finder.candidates)
     part, verb = (request.route_contains or "").strip().lower(), (request.http_method or "").strip().upper()
@@ -85,7 +91,7 @@ def find_endpoints(request: FindEndpointsRequest, call: Call) -> FindEndpointsRe
         projection=request.projection,
         results=page.items,
         note=joined(
-            no_bodies_note(scope.primary) or _empty_note("endpoints", found, shown, scope, search),
+            no_code_note(scope) or _empty_note("endpoints", found, shown, scope, search, call),
             f"routeContains left out {unknown} whose route is not known." if unknown else None,
             f"The endpoints that these calls add are not listed: {unlisted}." if unlisted else None,
             "MVC conventions in this code may change controller routes at startup." if finder.has_conventions else None,
@@ -95,8 +101,17 @@ def find_endpoints(request: FindEndpointsRequest, call: Call) -> FindEndpointsRe
     )
 
 
+def _with_registering(scope: Scope, call: Call) -> Scope:
+    """What an application registers through its own libraries, as by `services.AddInfra()`, is its own too."""
+    more = [] if isinstance(scope, WorkspaceScope) else registering_assemblies(scope)
+    if more:
+        scope = open_scope(call, scope.primary.path, [*scope.additional, *more])
+        report_state(call, scope)
+    return scope
+
+
 def find_service_registrations(request: FindServiceRegistrationsRequest, call: Call) -> FindServiceRegistrationsResult:
-    scope, search = assembly_of(request, call).scope, Search(call.monitor, non_public=True)
+    scope, search = _with_registering(scope_given(request, call), call), Search(call.monitor, non_public=True)
     is_service = _type_filter(request.service_type, scope, call, with_open_generics=True)
     is_implementation = _type_filter(request.implementation_type, scope, call, with_open_generics=True)
     tracer = Tracer(scope, call.monitor)
@@ -126,7 +141,7 @@ def find_service_registrations(request: FindServiceRegistrationsRequest, call: C
         projection=request.projection,
         results=page.items,
         note=joined(
-            no_bodies_note(scope.primary) or _empty_note("registrations", found, shown, scope, search),
+            no_code_note(scope) or _empty_note("registrations", found, shown, scope, search, call),
             f"serviceType left out {unknown} whose service is only known at run time." if unknown else None,
             f"What these calls register is not listed: {', '.join(sorted(helpers))}." if helpers else None,
         ),
@@ -136,7 +151,7 @@ def find_service_registrations(request: FindServiceRegistrationsRequest, call: C
 
 
 def find_ef_entities(request: FindEfEntitiesRequest, call: Call) -> FindEfEntitiesResult:
-    scope, search = assembly_of(request, call).scope, Search(call.monitor, request.include_non_public)
+    scope, search = scope_given(request, call), Search(call.monitor, request.include_non_public)
     is_context, is_entity = (_type_filter(text, scope, call) for text in (request.context_type, request.entity_type))
     found = search_scope(call, scope, search, lambda assembly: entity_sets_in(assembly, search))
     wanted = (each for each in found if is_context(each.context.signature) and is_entity(each.entity))
@@ -160,14 +175,14 @@ def find_ef_entities(request: FindEfEntitiesRequest, call: Call) -> FindEfEntiti
         ),
         projection=request.projection,
         results=page.items,
-        note=_empty_note("DbSet properties", found, shown, scope, search),
+        note=_empty_note("DbSet properties", found, shown, scope, search, call),
         **scope_keys(scope),
         **page.paged(),
     )
 
 
 def find_handlers(request: FindHandlersRequest, call: Call) -> FindHandlersResult:
-    scope, search = assembly_of(request, call).scope, Search(call.monitor, request.include_non_public)
+    scope, search = scope_given(request, call), Search(call.monitor, request.include_non_public)
     is_message, is_full = _type_filter(request.message_type, scope, call), request.projection == "full"
     found = search_scope(call, scope, search, lambda assembly: handlers_in(assembly, search))
     wanted = (each for each in found if request.kind in (None, each.kind) and is_message(each.message))
@@ -193,7 +208,7 @@ def find_handlers(request: FindHandlersRequest, call: Call) -> FindHandlersResul
         ),
         projection=request.projection,
         results=page.items,
-        note=_empty_note("handlers", found, shown, scope, search),
+        note=_empty_note("handlers", found, shown, scope, search, call),
         **scope_keys(scope),
         **page.paged(),
     )

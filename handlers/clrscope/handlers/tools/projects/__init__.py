@@ -223,7 +223,7 @@ def find_deps_json_dependencies(request: FindDepsJsonDependenciesRequest, call: 
 
 def _deps_places(request: FindDepsJsonDependenciesRequest, call: Call) -> tuple[Path, list[Path]]:
     """The file that was asked about, and where its deps.json may be."""
-    given = given_path(request.project_file_path, call)
+    given = given_path(request.project_file_path or ".", call)
     if given.suffix.lower() in (".json", ".dll", ".exe"):
         return given, [given if given.suffix.lower() == ".json" else deps_path(given)]
     path = locate_project(request.project_file_path, call, ErrorCode.FILE_NOT_FOUND)

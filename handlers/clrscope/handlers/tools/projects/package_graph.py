@@ -11,15 +11,19 @@ from clrscope.handlers.calls.targets import assembly_of
 from clrscope.handlers.projects.assets import ASSETS_NAME, Assets, Target, find_assets_file
 from clrscope.handlers.projects.libraries import ResolvedLibrary
 from clrscope.handlers.projects.paths import written_path
-from clrscope.handlers.resolve.projects import locate_assets
+from clrscope.handlers.resolve.projects import locate_assets, main_project
 
 _MAX_ERRORS_SHOWN = 3
 
 
 def restored_target(request: GetPackageGraphRequest, call: Call) -> tuple[Assets, Target]:
-    if bool(request.project_path) == bool(request.assembly_path or request.assembly_handle):
-        problem = "not both" if request.project_path else "neither was given"
-        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"Give projectPath or an assembly; {problem}.")
+    has_assembly = request.assembly_path or request.assembly_handle
+    if request.project_path and has_assembly:
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "Give projectPath or an assembly; not both.")
+    if not (request.project_path or has_assembly):
+        project = main_project(call)
+        assets = Assets(call.inputs.add(locate_assets(str(project.path), call)))
+        return assets, _choose(assets, assets.matching(project.framework or "") or assets.targets, request)
     if request.project_path:
         assets = Assets(call.inputs.add(locate_assets(request.project_path, call)))
         return assets, _choose(assets, assets.targets, request)
