@@ -4,13 +4,16 @@ server:
   instructions: |
     clrscope gives exact facts about .NET code. Use it instead of guessing at an API.
 
-    1. Locate the assembly with find_assembly_by_class_name or find_assembly_by_file_name. assemblyPath also takes a
-       framework assembly's name, such as System.Text.Json, or a cached NuGet package as Id@version.
-    2. Start lean: search_members if you know part of a name, else get_types_from_assembly.
-    3. Drill in with get_type_members, analyze_method and get_xml_docs_for_member. Signatures are real C#, so
-       projection=full is rarely needed.
-    4. Read code with get_member_source. Follow it with find_implementations_of, find_references_to, find_callers and
-       get_method_calls; additionalAssemblies takes a whole output folder.
+    Leave assemblyPath out: tools then answer from the workspace, which is the repository's projects, their packages and
+    their own framework. assemblyPath narrows that to a solution, project, DLL, Id@version or framework such as net8.0.
+
+    1. Start with the tool that is shaped like your question, if one is listed. One call usually answers it.
+    2. For structured pages, use search_members, get_type_members, analyze_method and get_xml_docs_for_member.
+       Signatures are real C#, so projection=full is rarely needed.
+    3. Read code with get_member_source. Follow it with find_callers, find_implementations_of, find_references_to and
+       get_method_calls.
+
+    Answers come from the last build. The key "stale" names the files that have changed since, and how to build.
 
     To find a bug, observe instead of adding print statements. Give a logged trace to explain_stack_trace. Call launch
     with breakpoints: it returns when the program stops, with the line, stack and locals, as do continue and step_over.

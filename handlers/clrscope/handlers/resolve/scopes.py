@@ -15,7 +15,7 @@ from clrscope.handlers.resolve.paths import locate
 from clrscope.handlers.resolve.workspace import holds_projects, open_workspace
 from clrscope.handlers.types.frameworks import TargetFramework
 from clrscope.handlers.types.library import Library
-from clrscope.handlers.types.project_frameworks import framework_for, parse_framework
+from clrscope.handlers.types.project_frameworks import parse_framework
 from clrscope.handlers.types.scope import Scope
 from clrscope.handlers.types.workspace_scope import Selection, WorkspaceScope
 
@@ -51,7 +51,7 @@ def _library_named(name: str, context: Context, with_code: bool) -> Path | None:
         return None
     scope = workspace_scope(Selection(workspace), context)
     stem = name.lower().removesuffix(".dll")
-    runtime = framework_for(scope.target, scope.shared_frameworks, scope.watch, with_code=True)
+    runtime = scope.framework_as(with_code=True)
     is_right = with_code or (scope.target and runtime.is_exactly(scope.target))
     in_runtime = (path for folder in runtime.api_folders if is_right for path in assemblies_in(folder))
     paths = (*scope.packaged_copies(stem), *in_runtime, *scope.framework_paths)

@@ -12,18 +12,20 @@ from clrscope.generated.models.stack_traces import (
 from clrscope.handlers.analysis.traces.excerpts import Excerpts
 from clrscope.handlers.analysis.traces.parsing import Trace, parse_trace
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import is_file, is_folder
+from clrscope.handlers.base.files import is_folder
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.paging import paginate
-from clrscope.handlers.calls.targets import assembly_of, report_unreadable
+from clrscope.handlers.calls.targets import report_state, report_unreadable, scan, scope_given
 from clrscope.handlers.calls.text_paging import clipped
 from clrscope.handlers.metadata.opening import assemblies_in
 from clrscope.handlers.present.trace_frames import MAX_LINE_CHARS, explained_frame
-from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
+from clrscope.handlers.resolve.assemblies import open_scope
+from clrscope.handlers.resolve.scopes import lead_assembly, locate_place
+from clrscope.handlers.resolve.workspace import holds_projects
 from clrscope.handlers.source.documents import SourceFiles
 from clrscope.handlers.types.assembly import Assembly
-from clrscope.handlers.types.library import Library
 from clrscope.handlers.types.scope import Unreadable
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _MAX_EXCEPTIONS = 32
 _MAX_MESSAGE_CHARS = 600
@@ -58,14 +60,18 @@ def _no_trace(trace: Trace) -> ToolError:
 
 def _user_assemblies(request: ExplainStackTraceRequest, call: Call) -> list[Assembly]:
     """Those that were named, and those in the same folder that are not part of .NET itself."""
-    path = locate_assembly(request.assembly_path, call) if request.assembly_path else None
-    if path and is_folder(path):
+    place = locate_place(request.assembly_path, call, with_code=True) if request.assembly_path else None
+    path = place if isinstance(place, Path) else None
+    if path and is_folder(path) and not holds_projects(path, call):
         request = request.model_copy(update={"assembly_path": str(_lead_assembly(path, call))})
-    given = assembly_of(request, call).scope
+    given = scope_given(request, call, with_code=True)
+    if isinstance(given, WorkspaceScope):
+        return list(scan(given, call)) or [given.primary]
     named = {*given.additional, path or given.primary.path}
     folder = given.primary.path.parent
     beside = [folder] if is_folder(folder) else assemblies_in(folder)  # A bundle's entries.
     scope = open_scope(call, given.primary.path, [*given.additional, *beside])
+    report_state(call, scope)
     unreadable: list[Unreadable] = []
     found = list(scope.scan(call.monitor, unreadable))
     for each in unreadable:
@@ -75,13 +81,8 @@ def _user_assemblies(request: ExplainStackTraceRequest, call: Call) -> list[Asse
 
 
 def _lead_assembly(folder: Path, call: Call) -> Path:
-    """The application, if there is one, since its target framework decides how references resolve."""
-    paths = sorted(assemblies_in(folder), key=lambda path: not is_file(path.with_suffix(".runtimeconfig.json")))
-    for path in paths:
-        try:
-            return call.services.get(Library).module(path).path
-        except ToolError:
-            continue
+    if lead := lead_assembly(folder, call):
+        return lead
     raise ToolError(
         ErrorCode.ASSEMBLY_NOT_FOUND,
         f"{folder} holds no .NET assembly.",

@@ -130,8 +130,10 @@ def framework_names(module: Module, target: TargetFramework | None, declared: li
     return pack_names(target, names)
 
 
-def find_pack(name: str, target: TargetFramework | None, roots: list[Path], watch: Watch) -> Pack | None:
-    """The reference assemblies of exactly this target framework."""
+def find_pack(
+    name: str, target: TargetFramework | None, roots: list[Path], watch: Watch, caches: Sequence[Path] = ()
+) -> Pack | None:
+    """The reference assemblies of exactly this target framework. A restore may have put them in `caches`."""
     if target is None:
         return None
     dotted = ".".join(map(str, target.version))
@@ -148,7 +150,8 @@ def find_pack(name: str, target: TargetFramework | None, roots: list[Path], watc
         package, inside = name, "build/netstandard2.0/ref"
     else:
         package, inside = f"{name}.Ref", f"ref/{target.moniker}"
-    for parent in (*(root / "packs" / package for root in roots), packages_folder() / package.lower()):
+    cached = (cache / package.lower() for cache in (*caches, packages_folder()))
+    for parent in (*(root / "packs" / package for root in roots), *cached):
         for version in version_folders(watch.add(parent)):
             if is_folder(version / inside):
                 return Pack(package, version.name, version / inside)

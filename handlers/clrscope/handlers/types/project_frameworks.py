@@ -1,6 +1,7 @@
 """The framework that answers for some projects, whether or not they are built."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from clrscope.handlers.base.files import Watch
 from clrscope.handlers.projects.monikers import CLASSIC, CORE, modern_first, parse_moniker
@@ -44,12 +45,17 @@ def common_framework(projects: Iterable[Project], watch: Watch) -> TargetFramewo
 
 
 def framework_for(
-    target: TargetFramework | None, shared: Sequence[str] | None, watch: Watch, *, with_code: bool
+    target: TargetFramework | None,
+    shared: Sequence[str] | None,
+    watch: Watch,
+    caches: Sequence[Path],
+    *,
+    with_code: bool,
 ) -> FrameworkResolution:
     """With `shared` as None, every shared framework that is installed."""
     roots = dotnet_roots()
     names = pack_names(target, _OPTIONAL_FRAMEWORKS if shared is None else shared)
-    packs = {name: find_pack(name, target, roots, watch) for name in names}
+    packs = {name: find_pack(name, target, roots, watch, caches) for name in names}
     runtimes = {name: find_runtime(name, target, roots, watch) for name in dict.fromkeys((BASE_FRAMEWORK, *names))}
     found = [pack for pack in packs.values() if pack]
     references = [each for pack in found for each in (pack.folder, pack.folder / "Facades")]

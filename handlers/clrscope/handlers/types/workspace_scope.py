@@ -114,7 +114,12 @@ class WorkspaceScope(Scope):
 
     @lazy
     def framework(self) -> FrameworkResolution:
-        return framework_for(self.target, self.shared_frameworks, self.watch, with_code=self.selection.with_code)
+        return self.framework_as(with_code=self.selection.with_code)
+
+    def framework_as(self, *, with_code: bool) -> FrameworkResolution:
+        restores = filter(None, (each.restore for each in self.workspace.projects))
+        caches = list(dict.fromkeys(folder for each in restores for folder in each.package_folders))
+        return framework_for(self.target, self.shared_frameworks, self.watch, caches, with_code=with_code)
 
     @lazy
     def framework_paths(self) -> list[Path]:
