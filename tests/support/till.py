@@ -15,9 +15,9 @@ PATIENT = 60_000
 
 def at(marker, fixture="Till", **options):
     """The breakpoint argument for the line that ends in `// @marker`."""
-    for path in source_folder(fixture).glob("*.cs"):
+    for path in source_folder(fixture).glob("*.[cfv][sb]"):
         for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-            if line.endswith(f"// @{marker}"):
+            if line.endswith((f"// @{marker}", f"' @{marker}")):
                 return {"file": path.name, "line": number, **options}
     raise LookupError(marker)
 

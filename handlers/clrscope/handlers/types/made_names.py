@@ -19,6 +19,14 @@ _CLOSURE = re.compile(r"\.<>c(?:__DisplayClass[0-9_]+|__[0-9]+)?(?:<[^()]*?>)?(?
 _STATE_MACHINE = re.compile(rf"(.*?)\.<(.+)>d(?:__[0-9]+)?{_ARGUMENTS}\.MoveNext")
 _LAMBDA = re.compile(rf"(.*?)\.<(.+)>b__[0-9_]+{_ARGUMENTS}")
 _LOCAL_FUNCTION = re.compile(rf"(.*?)\.<(.+)>g__(\w+)\|[0-9_]+{_ARGUMENTS}")
+_OTHER_STATE_MACHINE = re.compile(
+    r"(.*?)\.(?:VB\$StateMachine_[0-9]*_([^.]+?)|([^.]+)@[0-9-]+T?)(?:<[^()]*>)?\.(?:MoveNext|GenerateNext)"
+)
+_BASIC_CLOSURE = re.compile(rf"\._Closure\$__[R0-9-]*{_ARGUMENTS}(?=\.)")
+_BASIC_LAMBDA = re.compile(r"\._Lambda\$__.*")
+"""It holds only the number of its method."""
+_F_SHARP_LAMBDA = re.compile(rf"(?:\.(?:clo|Pipe #[^.]*)|(\.[^.]+))@[0-9-]+[TD]?{_ARGUMENTS}\.Invoke")
+_F_SHARP_FILE = re.compile(r"<StartupCode\$[^>]*>\.\$(.+)\.main@")
 _ACCESSOR = re.compile(r"\.(get|set|add|remove)_(\w+)(?=$|[ .])")
 
 
@@ -45,12 +53,22 @@ def is_made_field(field_name: str) -> bool:
 
 
 def is_state_machine_step(compiled: str) -> bool:
-    return _STATE_MACHINE.fullmatch(compiled.removesuffix("()")) is not None
+    return any(each.fullmatch(compiled.removesuffix("()")) for each in (_STATE_MACHINE, _OTHER_STATE_MACHINE))
+
+
+def _written_elsewhere(name: str) -> str:
+    """For Visual Basic and F#."""
+    name = _BASIC_CLOSURE.sub("", name)
+    if match := _OTHER_STATE_MACHINE.fullmatch(name):
+        name = f"{match[1]}.{match[2] or match[3]}"
+    name = _F_SHARP_LAMBDA.sub(r"\1 (lambda)", _BASIC_LAMBDA.sub(" (lambda)", name))
+    return _F_SHARP_FILE.sub(r"\1 (top level)", name)
 
 
 def written_name(compiled: str) -> str:
     """`Ns.Type.Work` for a frame in `Ns.Type.<Work>d__5.MoveNext()`."""
     name = _CLOSURE.sub("", _PARAMETERS.sub("", compiled))
+    name = _written_elsewhere(name)
     if match := _STATE_MACHINE.fullmatch(name):
         name = f"{match[1]}.{match[2]}"
     if match := _LAMBDA.fullmatch(name):

@@ -1,4 +1,4 @@
-"""Strings as netcoredbg prints them."""
+"""Strings and types as netcoredbg prints them."""
 
 import re
 
@@ -17,3 +17,16 @@ def unquoted(literal: str) -> str:
 
 def plain_text(text: str) -> str:
     return "" if text == "null" else unquoted(text) if len(text) > 1 and text[0] == text[-1] == '"' else text
+
+
+def type_arguments(printed: str) -> list[str]:
+    """Those of enclosing types come first, as in metadata."""
+    arguments: list[str] = []
+    depth = start = 0
+    for mark in re.finditer(r"(?<=\w)<|(?<!<)>(?!\w)|, ", printed):
+        if depth == 1 and mark[0] != "<":
+            arguments.append(printed[start : mark.start()])
+        depth += {"<": 1, ">": -1}.get(mark[0], 0)
+        if depth == 1 and mark[0] != ">":
+            start = mark.end()
+    return arguments

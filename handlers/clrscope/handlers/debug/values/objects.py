@@ -5,25 +5,32 @@ so we ask only for the positions of fields and of getters that the compiler wrot
 """
 
 import asyncio
+import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from enum import Enum
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
 
-from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import Adapter
+from clrscope.handlers.debug.adapter.probes import Probes, array_text, element_type
+from clrscope.handlers.debug.adapter.text import type_arguments
 from clrscope.handlers.debug.program.code import ProgramCode, definition_name
-from clrscope.handlers.types import known
-from clrscope.handlers.types.csharp.type_text import KEYWORDS
-from clrscope.handlers.types.definitions import TypeDef
-from clrscope.handlers.types.members import FieldDef, Member, PropertyDef
+from clrscope.handlers.debug.values.layouts import Layout, Slot, SlotKind, layout_of
+from clrscope.handlers.metadata.typesigs import GenericParameter
+from clrscope.handlers.types.csharp.literals import quoted
+from clrscope.handlers.types.csharp.type_text import KEYWORDS, type_text
+from clrscope.handlers.types.members import FieldDef, PropertyDef
+
+__all__ = ["TYPE_BY_KEYWORD", "Layout", "ObjectReader", "OverBudgetError", "Slot", "SlotKind", "Value", "needs_guard"]
 
 TYPE_BY_KEYWORD = {keyword: name for name, keyword in KEYWORDS.items()}
-_ROOTS = ("System.Object", "System.ValueType", "System.Enum")
-_ARRAY = re.compile(r"\{.*\[[0-9, .]+\](?:\[,*\])*\}")
+_ARRAY = re.compile(r"\{.*\[([0-9, .]+)\](?:\[,*\])*\}")
+_MAY_BE_GUARDED = re.compile(
+    r"(?:char|object|dynamic|(?:System\.[\w.]*?)?(?:Array|I(?:ReadOnly)?(?:Enumerable|Collection|List)(?:<.*>)?))\??"
+)
 _GETTER_COST = 3
 """Running even an empty getter resumes the program, which takes several times as long as a read."""
 
@@ -41,6 +48,13 @@ class Value:
     frame: int = 0
     is_returned: bool = False
     """It may have come from a getter or a method, rather than from where it is stored."""
+    is_computed: bool = False
+    """Evaluating `expression` again could run code that the user wrote."""
+
+    @property
+    def path(self) -> str:
+        """An expression that gives this value again and changes nothing. Empty if there is none."""
+        return "" if self.is_computed or self.expression.startswith((".", "[")) else self.expression
 
     @property
     def is_null(self) -> bool:
@@ -56,37 +70,13 @@ class Value:
         return self.type.endswith("]") and _ARRAY.fullmatch(self.text) is not None
 
 
-class SlotKind(Enum):
-    FIELD = "field"
-    AUTO_PROPERTY = "auto"
-    GETTER = "getter"
+class OverBudgetError(Exception):
+    """The reader has done as much as `limited` allows."""
 
 
-class Slot(NamedTuple):
-    position: int
-    name: str
-    kind: SlotKind
-    member: Member
-
-
-@dataclass
-class Layout:
-    lineage: list[TypeDef] = field(default_factory=list)
-    slots: list[Slot] = field(default_factory=list)
-    """Without indexers, and without members that a derived type hides."""
-    size: int = 0
-    is_own: bool = False
-
-    @property
-    def names(self) -> list[str]:
-        return [each.name.full for each in self.lineage]
-
-    @property
-    def stored(self) -> list[Slot]:
-        return [slot for slot in self.slots if slot.kind is not SlotKind.GETTER]
-
-    def slot(self, name: str) -> Slot | None:
-        return next((slot for slot in self.slots if slot.name == name), None)
+def needs_guard(declared: str) -> bool:
+    """Whether a place of that type must be read through `ObjectReader.guarded`. Takes short or full names."""
+    return declared.removesuffix("?").endswith("]") or _MAY_BE_GUARDED.fullmatch(declared) is not None
 
 
 class ObjectReader:
@@ -95,27 +85,87 @@ class ObjectReader:
         self.code = code
         self.cost = 0
         """Grows with each request, so that callers can bound their work the same way on every machine."""
+        self._limit = math.inf
         self._layouts: dict[str, Layout] = {}
+        self._probes = Probes(adapter)
+
+    @contextmanager
+    def limited(self, cost: float) -> Iterator[None]:
+        """Reading raises OverBudgetError once it has cost that much more."""
+        outer, self._limit = self._limit, min(self._limit, self.cost + cost)
+        try:
+            yield
+        finally:
+            self._limit = outer
+
+    def _charge(self, cost: int) -> None:
+        if self.cost >= self._limit:
+            raise OverBudgetError
+        self.cost += cost
 
     async def evaluate(self, expression: str, frame: int) -> Value:
         """Straight to netcoredbg. `evaluator.py` is for what users write."""
-        self.cost += _GETTER_COST
-        return replace(
-            Value(*await self.adapter.evaluate(expression, frame), frame), expression=expression, is_returned=True
-        )
+        self._charge(_GETTER_COST)
+        value = Value(*await self.adapter.evaluate(expression, frame), frame)
+        return replace(value, expression=expression, is_returned=True, is_computed="(" in expression)
+
+    async def at(self, path: str, frame: int, declared: str = "object") -> Value:
+        """For a path that can be evaluated any number of times."""
+        if guarded := await self.guarded(path, frame, declared):
+            return guarded
+        self._charge(1)
+        return replace(Value(*await self.adapter.evaluate(path, frame), frame), expression=path)
+
+    async def guarded(self, path: str, frame: int, declared: str = "object") -> Value | None:
+        """A large array or a `char`, read without letting netcoredbg print it. None for what is safe to print."""
+        if not needs_guard(declared):
+            return None
+        self._charge(1)
+        kind = declared.removesuffix("?")
+        if declared == "char":
+            with falling_back(RefusedError, ValueError):  # A name that C# cannot spell, say.
+                code = int((await self.adapter.evaluate(f"{path} + 0", frame)).text)
+                return Value("", "char", f"{code} " + quoted(chr(code), "'"), expression=path, frame=frame)
+            return None
+        if not kind.endswith("]"):
+            kind = await self._probes.type_of(path, frame) or ""
+        if not (lengths := await self._probes.large_lengths(path, kind, frame)):
+            return None
+        kind = await self._probes.type_of(path, frame) or kind
+        return Value("", kind, array_text(kind, lengths), 0, math.prod(lengths), path, frame)
+
+    async def call(self, value: Value, member: str) -> Value:
+        """Runs a getter or method of the framework's that changes nothing, such as `Length` or `ToArray()`."""
+        if not value.path:
+            raise KeyError(member)
+        result = await self.evaluate(f"{value.path}.{member}", value.frame)
+        if result.is_object and result.type.endswith("Exception"):
+            raise KeyError(member)
+        return replace(result, name=member, is_computed=False)
 
     async def children(self, reference: int, frame: int, start: int = 0, count: int = 0) -> list[Value]:
-        self.cost += 1
+        self._charge(1)
         return [Value(*each, frame) for each in await self.adapter.variables(reference, start, count)]
 
     async def elements(self, array: Value, start: int, count: int) -> list[Value]:
-        count = min(count, array.size - start)
-        return await self.children(array.reference, array.frame, start, count) if count > 0 else []
+        declared, positions = element_type(array.type), range(start, min(start + count, array.size))
+        found: dict[int, Value] = {}
+        if array.path and (not array.reference or needs_guard(declared)):
+            read = self.guarded if array.reference else self.at
+            for position in positions:
+                name = _index(array, position)
+                if element := await read(array.path + name, array.frame, declared):
+                    found[position] = replace(element, name=name)
+        for run in _runs([each for each in positions if each not in found]):
+            listed = await self.children(array.reference, array.frame, run[0], len(run))
+            for position, each in zip(run, listed, strict=False):
+                found[position] = replace(each, expression=array.expression + each.name, is_computed=not array.path)
+        return [found[each] for each in sorted(found)]
 
     async def type_layout(self, type_name: str) -> Layout:
         name = definition_name(TYPE_BY_KEYWORD.get(type_name, type_name))
         if name not in self._layouts:
-            layout = await asyncio.to_thread(_layout, self.code, name)
+            layout = await asyncio.to_thread(layout_of, self.code, name)
             if not layout.lineage:
                 return layout
             self._layouts[name] = layout
@@ -129,17 +179,37 @@ class ObjectReader:
         return layout if layout.size == value.size else replace(layout, slots=[])
 
     async def read(self, value: Value, slots: Sequence[Slot]) -> list[Value]:
-        values: list[Value] = []
-        for _, numbered in groupby(enumerate(slots), lambda pair: pair[1].position - pair[0]):
-            run = [slot for _, slot in numbered]
-            self.cost += _GETTER_COST * sum(slot.kind is not SlotKind.FIELD for slot in run)
+        found: dict[int, Value] = {}
+        for slot in slots:
+            if not value.path or slot.kind is SlotKind.GETTER:
+                continue
+            if guarded := await self.guarded(_member_path(value, slot), value.frame, _declared(slot, value)):
+                found[slot.position] = guarded
+        by_position = {slot.position: slot for slot in slots}
+        for run in _runs([each for each in by_position if each not in found]):
+            self._charge(_GETTER_COST * sum(by_position[each].kind is not SlotKind.FIELD for each in run))
             try:
-                read = await self.children(value.reference, value.frame, run[0].position, len(run))
+                read = await self.children(value.reference, value.frame, run[0], len(run))
             except RefusedError:
-                read = [Value(slot.name, "", "<error>") for slot in run]
-            pairs = zip(read, run, strict=False)
-            values += [replace(each, is_returned=slot.kind is not SlotKind.FIELD) for each, slot in pairs]
-        return values
+                read = [Value("", "", "<error>")] * len(run)
+            found.update(zip(run, read, strict=False))
+        return [
+            replace(
+                found[slot.position],
+                name=slot.name,
+                expression=_member_path(value, slot),
+                is_returned=slot.kind is not SlotKind.FIELD,
+                is_computed=not value.path or slot.kind is SlotKind.GETTER,
+            )
+            for slot in slots
+            if slot.position in found
+        ]
+
+    async def field(self, value: Value, *path: str) -> Value:
+        """Follows fields and auto-properties. Raises KeyError for one that is not there."""
+        for name in path:
+            value = (await self.fields(value, name))[name]
+        return value
 
     async def fields(self, value: Value, *names: str) -> dict[str, Value]:
         """Those of the named fields and auto-properties that the object has."""
@@ -160,42 +230,37 @@ class ObjectReader:
                 inner = await self.evaluate(f"{value.expression}.GetValueOrDefault()", value.frame)
             except RefusedError:
                 return value
-            return replace(inner, name=value.name) if inner.type == value.type[:-1] else value
+            is_right = inner.type == value.type[:-1]
+            return replace(inner, name=value.name, is_computed=value.is_computed) if is_right else value
         if value.is_object and (value.type in KEYWORDS or value.type in TYPE_BY_KEYWORD) and value.reference:
-            inner = (await self.fields(value, "m_value")).get("m_value", value)
-            return replace(inner, name=value.name, expression=value.expression)
+            return replace((await self.fields(value, "m_value")).get("m_value", value), name=value.name)
         return value
 
 
-def _layout(code: ProgramCode, name: str) -> Layout:
-    try:
-        lineage = code.lineage(name)
-        members = [each for owner in lineage if owner.name.full not in _ROOTS for each in _listed_members(owner)]
-        instance = [member for member in members if not member.is_static]
-        slots: dict[str, Slot] = {}
-        for position, member in enumerate(instance):
-            if not (isinstance(member, PropertyDef) and member.parameters):
-                slots.setdefault(member.name, Slot(position, member.name, _kind(member), member))
-    except ToolError:
-        return Layout()
-    # Static members count as one entry.
-    size = len(instance) + (len(members) > len(instance))
-    return Layout(lineage, list(slots.values()), size, bool(lineage) and code.is_own(lineage[0].assembly))
+def _declared(slot: Slot, owner: Value) -> str:
+    """The member's type, as far as it matters to `needs_guard`."""
+    assert isinstance(slot.member, FieldDef | PropertyDef)
+    if not isinstance(slot.member.type, GenericParameter):
+        return type_text(slot.member.type)
+    arguments = type_arguments(owner.type)
+    is_known = len(arguments) == len(slot.member.declaring_type.type_parameters)
+    return arguments[slot.member.type.index] if is_known else "object"
 
 
-def _listed_members(definition: TypeDef) -> Iterator[Member]:
-    yield from (each for each in definition.fields if not each.name.startswith(("<", "CS$<")))
-    for each in definition.properties:
-        browsable = each.attribute("System.Diagnostics.DebuggerBrowsableAttribute")
-        if each.getter and not (browsable and browsable.first() == 0):
-            yield each
+def _member_path(owner: Value, slot: Slot) -> str:
+    return f"{owner.expression}.{slot.name}"
 
 
-def _kind(member: Member) -> SlotKind:
-    if isinstance(member, FieldDef):
-        return SlotKind.FIELD
-    assert isinstance(member, PropertyDef) and member.getter
-    # netcoredbg hides backing fields, so the getter that only returns one is the only way to it.
-    fields = {each.name for each in member.declaring_type.fields}
-    is_automatic = f"<{member.name}>k__BackingField" in fields and member.getter.has_attribute(known.COMPILER_GENERATED)
-    return SlotKind.AUTO_PROPERTY if is_automatic or f"<{member.name}>i__Field" in fields else SlotKind.GETTER
+def _index(array: Value, position: int) -> str:
+    lengths = _ARRAY.fullmatch(array.text)
+    indexes: list[int] = []
+    for length in reversed(lengths[1].split(", ") if lengths else []):
+        first, _, last = length.rpartition("..")
+        position, index = divmod(position, int(last) - int(first) + 1 if first else int(last))
+        indexes.insert(0, index + int(first or 0))
+    return str(indexes)
+
+
+def _runs(positions: Sequence[int]) -> Iterator[list[int]]:
+    for _, numbered in groupby(enumerate(positions), lambda pair: pair[1] - pair[0]):
+        yield [position for _, position in numbered]

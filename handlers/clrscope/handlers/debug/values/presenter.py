@@ -1,25 +1,28 @@
 """Values as one readable line each, and their children page by page."""
 
-import re
+import math
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from clrscope.handlers.debug.adapter.dap import RefusedError
-from clrscope.handlers.debug.adapter.text import unquoted
-from clrscope.handlers.debug.values.containers import Container, Item, open_container
-from clrscope.handlers.debug.values.objects import Layout, ObjectReader, SlotKind, Value
-from clrscope.handlers.debug.values.scalars import STRUCT_TEXT, string_text
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.debug.values.containers.container import Container, Item, pairs, window
+from clrscope.handlers.debug.values.containers.opening import content, open_container
+from clrscope.handlers.debug.values.lines import UNREADABLE, LineWriter, Runner
+from clrscope.handlers.debug.values.objects import Layout, ObjectReader, OverBudgetError, SlotKind, Value
+from clrscope.handlers.debug.values.scalars import STRUCT_TEXT
+from clrscope.handlers.debug.values.summaries import MAIN_GETTERS
 from clrscope.handlers.types.csharp.type_text import type_text
+from clrscope.handlers.types.made_names import is_moved_type
 from clrscope.handlers.types.members import PropertyDef
 
-_MAX_DEPTH = 2
-_MAX_PARTS = (10, 5)
-"""Items or members shown, by depth."""
-_MAX_LINE_CHARS = 400
-_NESTED_STRING_CHARS = 60
-_COST_PER_VALUE = 60
-_TUPLES = ("System.ValueTuple`", "System.Tuple`", "System.Collections.Generic.KeyValuePair`")
-_NAMESPACE = re.compile(r"\b(?:\w+\.)+(?=[\w<])")
+_LENGTH_NOTE_CHARS = 30
+_KEY_CHARS = 60
+_COST_PER_VALUE = 80
+_COST_PER_PAGE = 1500
+_MAX_WALKED_ITEMS = 100
+"""A page that starts later is fetched by code in the program, where the only way to it is a walk."""
 
 
 class Shown(NamedTuple):
@@ -33,103 +36,109 @@ class Shown(NamedTuple):
 class Children(NamedTuple):
     shown: list[Shown]
     total: int
-
-
-def short_type(name: str) -> str:
-    return "anonymous" if name.startswith("<>f__AnonymousType") else _NAMESPACE.sub("", name)
+    """For a chain or a lazy sequence, one more than has been seen until its end is reached."""
 
 
 class Presenter:
     """Once `budget` (in the reader's cost) is spent, objects show only their type and can still be expanded."""
 
-    def __init__(self, reader: ObjectReader, budget: int = 300, string_chars: int = 200) -> None:
+    def __init__(
+        self, reader: ObjectReader, budget: int = 300, string_chars: int = 200, runner: Runner | None = None
+    ) -> None:
         self._reader = reader
         self._limit = reader.cost + budget
-        self._value_limit = 0
         self._string_chars = string_chars
+        self._runner = runner
 
     async def show(self, value: Value) -> Shown:
-        self._value_limit = min(self._limit, self._reader.cost + _COST_PER_VALUE)
+        """Runs no code that the user wrote."""
+        cost = min(self._limit - self._reader.cost, _COST_PER_VALUE)
+        writer = LineWriter(self._reader, self._string_chars, None, is_thorough=False)
+        return await self._shown(value, writer, cost)
+
+    async def show_fully(self, value: Value) -> Shown:
+        """For a value that was asked for. It may run `DebuggerDisplay`, and the start of a lazy sequence."""
+        writer = LineWriter(self._reader, self._string_chars, self._runner, is_thorough=True)
+        if sequence := await self._sequence(value):
+            try:
+                return Shown(value.name, value.type, await writer.listed(sequence, 0), value)
+            except ToolError as error:
+                shown = await self.show(value)
+                return shown._replace(text=f"{shown.text} <not enumerated: {error.message}>")
+        return await self._shown(value, writer, self._limit - self._reader.cost)
+
+    async def _shown(self, value: Value, writer: LineWriter, cost: float) -> Shown:
         inner = await self._reader.unwrapped(value)
-        text = await self._text(inner, 0)
-        if inner.is_object and len(text) > _MAX_LINE_CHARS:
-            text = f"{text[:_MAX_LINE_CHARS]}…"
-        is_expandable = inner.is_object and inner.reference and inner.type not in STRUCT_TEXT
+        with self._reader.limited(cost if inner.is_object else math.inf):
+            text = await writer.text(inner)
+        most = 2 * self._string_chars + _LENGTH_NOTE_CHARS
+        if len(text) > most:
+            text = f"{text[:most]}…"
+        is_expandable = inner.is_object and inner.size and inner.type not in STRUCT_TEXT
         return Shown(value.name, value.type, text, inner if is_expandable else None)
 
-    async def _text(self, value: Value, depth: int) -> str:
-        if value.text.startswith('"'):
-            return string_text(value.text, _NESTED_STRING_CHARS if depth else self._string_chars)
-        if value.type.removesuffix("?") == "char" and not value.is_null:
-            return value.text.partition(" ")[2]
-        if not value.is_object:
-            return "<unavailable>" if value.text == "<error>" else value.text[:_MAX_LINE_CHARS]
-        try:
-            text = await self._object_text(value, depth) if self._reader.cost < self._value_limit else None
-        except (RefusedError, KeyError, ValueError, OverflowError):  # A struct that is not initialised yet, say.
-            text = None
-        if text is None and value.type.endswith("?"):
-            return f"<some {short_type(value.type[:-1])}>"
-        return text or f"{{{short_type(value.text[1:-1])}}}"
-
-    async def _object_text(self, value: Value, depth: int) -> str | None:
-        value = await self._reader.unwrapped(value)
-        if not value.is_object:
-            return await self._text(value, depth)
-        if value.type in STRUCT_TEXT:
-            return STRUCT_TEXT[value.type](await self._integers(value))
-        if container := await open_container(self._reader, value):
-            return await self._container_text(container, depth)
+    async def _sequence(self, value: Value) -> Container | None:
+        """For an iterator, a query, or a library's collection whose fields we cannot read."""
         layout = await self._reader.layout(value)
-        if "System.Exception" in layout.names:
-            message = (await self._reader.fields(value, "_message"))["_message"]
-            return short_type(value.type) + ("" if message.is_null else f": {unquoted(message.text)[:_MAX_LINE_CHARS]}")
-        if value.type == "System.Uri":
-            return await self._text((await self._reader.fields(value, "_string"))["_string"], depth)
-        return await self._members_text(value, layout, depth) if depth < _MAX_DEPTH else None
-
-    async def _integers(self, struct: Value) -> dict[str, int]:
-        integers: dict[str, int] = {}
-        slots = [slot for slot in (await self._reader.layout(struct)).slots if slot.kind is SlotKind.FIELD]
-        for each in await self._reader.read(struct, slots):
-            integers |= await self._integers(each) if each.is_object else {each.name: int(each.text)}
-        return integers
-
-    async def _container_text(self, container: Container, depth: int) -> str:
-        if depth >= _MAX_DEPTH or not container.length:
-            return f"Count = {container.length}"
-        items = await container.items(0, min(container.length, _MAX_PARTS[depth]))
-        parts = [await self._item_text(item, depth + 1) for item in items]
-        listed = ", ".join([*parts, "…"] if len(parts) < container.length else parts)
-        return f"Count = {container.length} " + (f"{{{listed}}}" if container.has_keys else f"[{listed}]")
-
-    async def _item_text(self, item: Item, depth: int) -> str:
-        key = f"{await self._text(item.key, depth)}: " if item.key else ""
-        return key + await self._text(item.value, depth)
-
-    async def _members_text(self, value: Value, layout: Layout, depth: int) -> str | None:
-        is_tuple = any(name.startswith(_TUPLES) for name in layout.names)
-        # The private state of framework objects is long, and says little.
-        is_framework = not layout.is_own and value.type.startswith(("System.", "Microsoft."))
-        if not layout.stored or (is_framework and not is_tuple):
+        implemented = {each.name.full for owner in layout.lineage for each in owner.interfaces}
+        if self._runner is None or "System.Collections.IEnumerable" not in implemented:
             return None
-        members = await self._reader.read(value, layout.stored[: _MAX_PARTS[depth]])
-        parts = [("" if is_tuple else f"{each.name} = ") + await self._text(each, depth + 1) for each in members]
-        listed = ", ".join([*parts, "…"] if len(parts) < len(layout.stored) else parts)
-        return f"({listed})" if is_tuple else f"{short_type(value.type)} {{ {listed} }}".removeprefix("anonymous ")
+        if layout.is_own and not is_moved_type(layout.lineage[0].name.path[-1]):
+            return None
+        inner = await content(self._reader, value)
+        is_read = not inner.is_object or "Json" in inner.type or await open_container(self._reader, inner)
+        return None if is_read else self._enumerated(self._runner, value, None, has_keys=False)
+
+    def _enumerated(self, runner: Runner, value: Value, length: int | None, *, has_keys: bool) -> Container:
+        async def items(start: int, count: int) -> AsyncIterator[Item]:
+            page = await runner.items(value, start, count)
+            listed = window(self._reader, page, page.size)
+            async for item in (pairs(self._reader, listed) if has_keys else listed).items(0, page.size):
+                yield item
+
+        return Container(length, items, has_keys)
 
     async def children(self, value: Value, start: int, count: int, *, run_getters: bool = False) -> Children:
-        if container := await open_container(self._reader, value):
-            count = min(count, container.length - start)
-            items = await container.items(start, count) if count > 0 else []
-            return Children([await self._show_item(item) for item in items], container.length)
+        inner = await content(self._reader, value)
+        container = await open_container(self._reader, inner) or (await self._sequence(value) if run_getters else None)
+        if container:
+            return await self._page(inner, container, start, count)
         layout = await self._reader.layout(value)
         if not layout.slots and value.size > (1 if layout.lineage else 0):
             return await self._unknown_children(value, start, count, run_getters)
+        return await self._members(value, layout, start, count, run_getters)
+
+    async def _page(self, value: Value, container: Container, start: int, count: int) -> Children:
+        length = container.length
+        wanted = count + 1 if length is None else min(count, length - start)
+        items = await self._items(value, container, start, wanted) if wanted > 0 else []
+        is_grid = value.is_array and "," in value.type.rpartition(">")[2]
+        keys = LineWriter(self._reader, _KEY_CHARS, None, is_thorough=False)
+        shown = []
+        for index, item in enumerate(items[:count], start):
+            key = index if item.key is None else (await self._shown(item.key, keys, _COST_PER_VALUE)).text
+            shown.append(await self.show(item.value if is_grid else replace(item.value, name=f"[{key}]")))
+        return Children(shown, start + len(items) if length is None else length)
+
+    async def _items(self, value: Value, container: Container, start: int, count: int) -> list[Item]:
+        if not (self._runner and container.is_walked and start > _MAX_WALKED_ITEMS):
+            cost = _COST_PER_PAGE + 10 * count
+            with falling_back(OverBudgetError, *UNREADABLE), self._reader.limited(cost):
+                return [item async for item in container.items(start, count)]
+        if self._runner is None:
+            message = f"Items from {start} cannot be read from the fields of this {value.type}."
+            raise ToolError(ErrorCode.EVALUATION_FAILED, message, suggestion="Evaluate Skip and Take on it.")
+        enumerated = self._enumerated(self._runner, value, container.length, has_keys=container.has_keys)
+        return [item async for item in enumerated.items(start, count)]
+
+    async def _members(self, value: Value, layout: Layout, start: int, count: int, run_getters: bool) -> Children:
+        main = MAIN_GETTERS.get(value.type, ())
         slots = [slot for slot in layout.slots if slot.name != "EqualityContract"]
+        slots.sort(key=lambda slot: main.index(slot.name) if slot.name in main else len(main))
         page = slots[start : start + count]
-        safe = [slot for slot in page if run_getters or slot.kind is not SlotKind.GETTER]
+        safe = [slot for slot in page if run_getters or slot.kind is not SlotKind.GETTER or slot.name in main]
         read = {each.name: each for each in await self._reader.read(value, safe)}
+        read |= {name: replace(read[name], is_computed=not value.path) for name in main if name in read}
         shown = []
         for slot in page:
             if slot.name in read:
@@ -143,10 +152,5 @@ class Presenter:
         if not run_getters:
             return Children([Shown("(members)", value.type, "<no metadata; pass runGetters to read them>", None)], 1)
         members = await self._reader.children(value.reference, value.frame, start, count)
-        return Children([await self.show(each) for each in members if each.type], value.size)
-
-    async def _show_item(self, item: Item) -> Shown:
-        if item.key is None:
-            return await self.show(item.value)
-        self._value_limit = self._reader.cost + _COST_PER_VALUE
-        return await self.show(replace(item.value, name=f"[{await self._text(item.key, 1)}]"))
+        shown = [await self.show(replace(each, is_computed=True)) for each in members if each.type]
+        return Children(shown, value.size)

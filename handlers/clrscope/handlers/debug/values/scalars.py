@@ -1,25 +1,30 @@
 """Strings, dates and ids: from netcoredbg's text or a struct's fields to what a person would write."""
 
+import re
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 
-from clrscope.handlers.debug.adapter.text import unquoted
 from clrscope.handlers.types.csharp.literals import quoted
 
 _TICKS_PER_SECOND = 10_000_000
 _TICKS_BITS = 62
+_NAMESPACE = re.compile(r"\b(?:\w+\.)+(?=[\w<])")
 
 
 def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-def string_text(literal: str, max_chars: int) -> str:
-    text = unquoted(literal)
-    shown = text[:max_chars]
+def short_type(name: str) -> str:
+    return "anonymous" if name.startswith("<>f__AnonymousType") else _NAMESPACE.sub("", name)
+
+
+def string_text(text: str, max_chars: int, length: int = 0) -> str:
+    """`length` is that of the whole, if `text` is only its start."""
+    shown, length = text[:max_chars], max(length, utf16_length(text))
     while len(quoted(shown)) > 2 * max_chars:  # Escapes take up to ten characters each.
         shown = shown[: len(shown) // 2]
-    return quoted(text) if shown == text else f"{quoted(shown)}… (length {utf16_length(text)})"
+    return quoted(shown) + ("" if utf16_length(shown) == length else f"… (length {length})")
 
 
 def _fraction(ticks: int) -> str:

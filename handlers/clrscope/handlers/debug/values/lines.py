@@ -1,0 +1,171 @@
+"""A value as one readable line."""
+
+from contextlib import suppress
+from typing import Protocol
+
+from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.debug.adapter.dap import RefusedError
+from clrscope.handlers.debug.adapter.text import unquoted
+from clrscope.handlers.debug.values.containers.container import Container, Item
+from clrscope.handlers.debug.values.containers.opening import content, open_container
+from clrscope.handlers.debug.values.display import Hole, display_parts, stored_value
+from clrscope.handlers.debug.values.exact import scalar_text, whole_string
+from clrscope.handlers.debug.values.objects import Layout, ObjectReader, OverBudgetError, SlotKind, Value
+from clrscope.handlers.debug.values.scalars import STRUCT_TEXT, short_type, string_text
+from clrscope.handlers.debug.values.summaries import SUMMARIES, Subject, json_line
+from clrscope.handlers.debug.values.unions import union_case
+from clrscope.handlers.types.csharp.literals import quoted
+
+UNREADABLE = (RefusedError, KeyError, ValueError, OverflowError)
+"""What reading raises for, say, a struct that is not initialised yet."""
+_MAX_DEPTH = 2
+_MAX_PARTS = (10, 5)
+"""Items or members shown, by depth."""
+_NESTED_STRING_CHARS = 60
+_JSON_NODES = ("System.Text.Json.Nodes.JsonObject", "System.Text.Json.Nodes.JsonArray")
+_TUPLES = ("System.ValueTuple`", "System.Tuple`", "System.Collections.Generic.KeyValuePair`")
+
+
+class Runner(Protocol):
+    """Runs compiled code in the program. Both methods raise ToolError when they cannot."""
+
+    async def items(self, sequence: Value, start: int, count: int) -> Value:
+        """An array of that part of an `IEnumerable`."""
+
+    async def member(self, owner: Value, expression: str) -> Value:
+        """An expression that is written as if inside the owner's type."""
+
+
+class LineWriter:
+    """With a `runner`, it may run the user's code for the value itself, but not for its parts."""
+
+    def __init__(self, reader: ObjectReader, string_chars: int, runner: Runner | None, *, is_thorough: bool) -> None:
+        self._reader = reader
+        self._string_chars = string_chars
+        self._runner = runner
+        self._is_thorough = is_thorough
+        """Whether to spend a call into the program on the length of each nested string too."""
+
+    async def text(self, value: Value, depth: int = 0) -> str:
+        if value.text.startswith('"'):
+            return string_text(await self._string(value, depth), self._max_chars(depth))
+        if value.type.removesuffix("?") == "char" and value.text[0].isdigit():
+            return quoted(chr(int(value.text.partition(" ")[0])), "'")
+        if not value.is_object:
+            return await scalar_text(self._reader, value)
+        text = None
+        with falling_back(*UNREADABLE), suppress(OverBudgetError):
+            text = await self._object_text(value, depth)
+        if text is None and value.type.endswith("?"):
+            return f"<some {short_type(value.type[:-1])}>"
+        return f"{{{short_type(value.text[1:-1])}}}" if text is None else text
+
+    def _max_chars(self, depth: int) -> int:
+        return _NESTED_STRING_CHARS if depth else self._string_chars
+
+    async def _string(self, value: Value, depth: int) -> str:
+        return await whole_string(self._reader, value) if self._is_thorough or not depth else unquoted(value.text)
+
+    async def _object_text(self, outer: Value, depth: int) -> str | None:
+        outer = await self._reader.unwrapped(outer)
+        layout = await self._reader.layout(outer)
+        if outer.type in STRUCT_TEXT:
+            return STRUCT_TEXT[outer.type](await self._integers(outer))
+        if not _is_framework(outer, layout) and (text := await self._display(outer, layout, depth)) is not None:
+            return text
+        if self._runner and not depth and outer.type in _JSON_NODES:  # Writing one may run the user's converters.
+            return await json_line(self._subject(outer, depth), "ToString()")
+        value = await content(self._reader, outer)
+        if not value.is_object or value.type in STRUCT_TEXT:
+            return await self.text(value, depth)
+        layout = await self._reader.layout(value)
+        summary = next((SUMMARIES[name] for name in layout.names if name in SUMMARIES), None)
+        if summary and (text := await summary(self._subject(value, depth))) is not None:
+            return text
+        if container := await open_container(self._reader, value):
+            return await self._group_key(value, layout, depth) + await self.listed(container, depth)
+        return await self._members_text(value, layout, depth) if depth < _MAX_DEPTH else None
+
+    def _subject(self, value: Value, depth: int) -> Subject:
+        return Subject(self._reader, value, lambda part: self._part(part, depth), self._max_chars(depth))
+
+    async def _part(self, value: Value, depth: int) -> str:
+        return await self.text(value, depth + 1)
+
+    async def _group_key(self, value: Value, layout: Layout, depth: int) -> str:
+        is_group = "System.Linq.Grouping`2" in layout.names
+        return f"Key = {await self._part(await self._reader.field(value, '_key'), depth)}, " if is_group else ""
+
+    async def _integers(self, struct: Value) -> dict[str, int]:
+        integers: dict[str, int] = {}
+        slots = [slot for slot in (await self._reader.layout(struct)).slots if slot.kind is SlotKind.FIELD]
+        for each in await self._reader.read(struct, slots):
+            integers |= await self._integers(each) if each.is_object else {each.name: int(each.text)}
+        return integers
+
+    async def _display(self, value: Value, layout: Layout, depth: int) -> str | None:
+        parts = display_parts(layout) if depth <= _MAX_DEPTH else []
+        texts = []
+        for part in parts:
+            if isinstance(part, str):
+                texts.append(part)
+            elif found := await stored_value(self._reader, value, part):
+                texts.append(await self._hole_text(found, part, depth))
+            elif self._runner and not depth:
+                try:
+                    texts.append(await self._hole_text(await self._runner.member(value, part.expression), part, depth))
+                except ToolError as error:
+                    texts.append(f"<{error.message}>")
+            else:
+                return None
+        return "".join(texts) if parts else None
+
+    async def _hole_text(self, value: Value, hole: Hole, depth: int) -> str:
+        if "nq" in hole.formats and value.text.startswith('"'):
+            return (await self._string(value, depth + 1))[: self._max_chars(depth)]
+        text = await self._part(value, depth)
+        return f"0x{int(text):x}" if "h" in hole.formats and text.isdigit() else text
+
+    async def listed(self, container: Container, depth: int) -> str:
+        length = container.length
+        if length is not None and (depth >= _MAX_DEPTH or not length):
+            return f"Count = {length}"
+        most = _MAX_PARTS[depth] if depth < _MAX_DEPTH else 0
+        parts, seen = [], 0
+        with suppress(OverBudgetError):
+            # One more than is shown tells whether a chain of unknown length goes on.
+            async for item in container.items(0, most + 1 if length is None else min(length, most)):
+                if (seen := seen + 1) <= most:
+                    parts.append(await self._item_text(item, depth + 1))
+            length = seen if length is None and seen <= most else length
+        if length == 0:
+            return "Count = 0"
+        listed = ", ".join(parts if len(parts) == length else [*parts, "…"])
+        return ("" if length is None else f"Count = {length} ") + (
+            f"{{{listed}}}" if container.has_keys else f"[{listed}]"
+        )
+
+    async def _item_text(self, item: Item, depth: int) -> str:
+        key = f"{await self.text(item.key, depth)}: " if item.key else ""
+        return key + await self.text(item.value, depth)
+
+    async def _members_text(self, value: Value, layout: Layout, depth: int) -> str | None:
+        if case := await union_case(self._reader, value, layout):
+            fields = ", ".join([await self._part(each, depth) for each in case[1]])
+            return f"{case[0]}({fields})" if fields else case[0]
+        is_tuple = any(name.startswith(_TUPLES) for name in layout.names)
+        # The private state of framework objects is long, and says little.
+        if not layout.stored or (_is_framework(value, layout) and not is_tuple):
+            return await self._display(value, layout, depth) if _is_framework(value, layout) else None
+        parts = []
+        members = await self._reader.read(value, layout.stored[: _MAX_PARTS[depth]])
+        with suppress(OverBudgetError):
+            for each in members:
+                parts.append(("" if is_tuple else f"{each.name} = ") + await self._part(each, depth))
+        listed = ", ".join([*parts, "…"] if len(parts) < len(layout.stored) else parts)
+        return f"({listed})" if is_tuple else f"{short_type(value.type)} {{ {listed} }}".removeprefix("anonymous ")
+
+
+def _is_framework(value: Value, layout: Layout) -> bool:
+    return not layout.is_own and value.type.startswith(("System.", "Microsoft."))
