@@ -4,6 +4,10 @@ from enum import StrEnum
 
 class Kind(StrEnum):
     ERROR = "error"
+    ANSWER_API = "answer.api"
+    ANSWER_ERROR = "answer.error"
+    ANSWER_SOURCE = "answer.source"
+    ANSWER_SYMBOLS = "answer.symbols"
     API_COMPARE = "api.compare"
     ASSEMBLY_HANDLE = "assembly.handle"
     DEBUG_BREAKPOINT = "debug.breakpoint"

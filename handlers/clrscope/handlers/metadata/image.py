@@ -56,6 +56,7 @@ class Image:
     architecture: str
     is_ready_to_run: bool
     debug_directory: tuple[int, int]
+    resources_rva: int
 
     def offset_of(self, rva: int) -> int:
         for section in self.sections:
@@ -101,6 +102,7 @@ def read_image(data: bytes) -> Image:
         architecture=_architecture(pe.FILE_HEADER.Machine, header.Flags),
         is_ready_to_run=bool(header.ManagedNativeHeaderRva),
         debug_directory=(directories[_DEBUG_DIRECTORY].VirtualAddress, directories[_DEBUG_DIRECTORY].Size),
+        resources_rva=header.ResourcesRva,
     )
 
 

@@ -10,11 +10,16 @@ from clrscope.handlers.source.outline import Declaration, Key, Kind, Outline
 from clrscope.handlers.types.csharp.declarations import explicit_interface
 from clrscope.handlers.types.csharp.operators import CONVERSIONS, operator_name
 from clrscope.handlers.types.csharp.type_text import type_text
+from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import block_of, owner_of
 from clrscope.handlers.types.members import EventDef, Member, MethodDef, PropertyDef, parameters_of
 from clrscope.handlers.types.surface import TOP_LEVEL_STATEMENTS
 
 _FILE_LOCAL = re.compile(r"<[^<>]*>F[0-9A-F]{64}__")
+
+
+def written_type_name(definition: TypeDef) -> str:
+    return _FILE_LOCAL.sub("", definition.name.full)
 
 
 def key_of(member: Member) -> Key:
@@ -26,7 +31,7 @@ def key_of(member: Member) -> Key:
         kind = "method"
         if (member.is_operator or explicit_interface(member)) and name.startswith("op_"):
             name = f"{CONVERSIONS.get(name, '')} {operator_name(name) or name}".strip()
-    owner = "Program" if name == TOP_LEVEL_STATEMENTS else _FILE_LOCAL.sub("", owner_of(member).name.full)
+    owner = "Program" if name == TOP_LEVEL_STATEMENTS else written_type_name(owner_of(member))
     return Key(owner, kind, name)
 
 

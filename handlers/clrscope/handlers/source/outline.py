@@ -14,7 +14,7 @@ from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.source.preprocessor import possible_code
 from clrscope.handlers.types.surface import TOP_LEVEL_STATEMENTS
 
-Kind = Literal["method", "property", "field", "event"]
+Kind = Literal["method", "property", "field", "event", "type"]
 
 _TYPES = {f"{word}_declaration" for word in ("class", "struct", "interface", "record", "enum")}
 _LOOKED_INTO = {"ERROR", "declaration_list"}
@@ -145,6 +145,7 @@ def _inside(parent: Node | None, prefix: str, depth: int) -> Iterator[Declaratio
             yield from _inside(node, prefix, depth + 1)
         elif node.type in _TYPES or node.type == "delegate_declaration":
             owner = prefix + _name(name) + (f"`{_arity(node)}" if _arity(node) else "")
+            yield Declaration(Key(owner, "type", ""), _start(node), node.end_byte)
             yield from _in_header(node, owner)
             yield from _inside(body, f"{owner}+", depth + 1)
         elif node.type == "extension_declaration":

@@ -123,6 +123,14 @@ class HostedScope(Scope):
             return ()
 
 
+def program_scope(entry: Path, load: Callable[[Path], Module]) -> Scope:
+    """As the host would load it. With no runtimeconfig.json, its folder as it is."""
+    config = runtime_config_path(entry)
+    scope = HostedScope(entry, load) if is_file(config) else Scope(entry, [entry.parent], load)
+    scope.watch.add(config)
+    return scope
+
+
 def entry_assembly(folder: Path) -> Path:
     """The one program in an output folder, else the one library that was built there."""
     files = assemblies_in(folder)

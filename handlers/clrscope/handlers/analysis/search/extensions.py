@@ -8,7 +8,7 @@ from clrscope.handlers.analysis.search.searching import Search, holder_order
 from clrscope.handlers.analysis.search.type_patterns import TypePattern
 from clrscope.handlers.metadata.flags import GenericFlags, TypeFlags
 from clrscope.handlers.metadata.schema import TableId
-from clrscope.handlers.metadata.typesigs import GenericParameter, NamedType, TypeSig, parts, without_ref
+from clrscope.handlers.metadata.typesigs import OBJECT, GenericParameter, NamedType, TypeSig, parts, without_ref
 from clrscope.handlers.types import known
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
@@ -88,6 +88,24 @@ def extensions_for(
                 if reached and search.admit(member):
                     found.append(Extension(member, receiver, min(reached)))
     return sorted(found, key=lambda each: holder_order(each.member))
+
+
+def extensions_of_type(search: Search, assembly: Assembly, receiver: Receiver) -> Iterator[Extension]:
+    """Whatever their access, and without those that extend every type."""
+    for holder in assembly.derived(_all_extension_classes):
+        with search.surviving(assembly):
+            for member, parameter, parameters in _extensions_in(holder):
+                extended = without_ref(parameter.raw_type)
+                is_for_any = extended == OBJECT or (
+                    isinstance(extended, GenericParameter)
+                    and not any(each.constraints for each in parameters[extended.index : extended.index + 1])
+                )
+                if not is_for_any and (distance := receiver.distance_to(extended, parameters)) is not None:
+                    yield Extension(member, parameter, distance)
+
+
+def _all_extension_classes(assembly: Assembly) -> list[TypeDef]:
+    return list(_extension_classes(assembly))
 
 
 def _extension_classes(assembly: Assembly) -> Iterator[TypeDef]:

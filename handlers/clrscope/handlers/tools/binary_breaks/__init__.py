@@ -19,12 +19,12 @@ from clrscope.generated.models.binary_breaks import (
     UsedChange,
 )
 from clrscope.generated.models.shared import UnreadableFile
-from clrscope.handlers.analysis.binary_breaks.hosting import HostedScope, entry_assembly
+from clrscope.handlers.analysis.binary_breaks.hosting import HostedScope, entry_assembly, program_scope
 from clrscope.handlers.analysis.binary_breaks.impact import EFFECTS, Impact
 from clrscope.handlers.analysis.binary_breaks.missing import Failure, ProgramCheck, check_program
 from clrscope.handlers.analysis.binary_breaks.replacements import replacement_for
 from clrscope.handlers.analysis.search.searching import Search, type_holding
-from clrscope.handlers.base.files import is_file, is_folder
+from clrscope.handlers.base.files import is_folder
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.last_result import forget_result, last_result
@@ -130,9 +130,7 @@ def find_missing_references(request: FindMissingReferencesRequest, call: Call) -
 
 def _check(entry: Path, call: Call) -> tuple[Scope, Search, ProgramCheck]:
     load = open_module if call.is_fresh else call.services.get(Library).module
-    config = runtime_config_path(entry)
-    scope = HostedScope(entry, load) if is_file(config) else Scope(entry, [entry.parent], load)
-    scope.watch.add(config)
+    scope = program_scope(entry, load)
     search = Search(call.monitor, non_public=True)
     check = check_program(scope, search)
     # Sites are looked for page by page, by which time this call may have been cancelled.

@@ -64,16 +64,18 @@ def _files_by_type(pack: Path) -> dict[str, Path]:
 
 def doc_files(assembly: Assembly, type_id: str | None = None) -> Iterator[DocFile]:
     """The files that may document the assembly, or that type of it, best first."""
+    return (_open(path, stamp_of(path)) for path in doc_paths(assembly, type_id))
+
+
+def doc_paths(assembly: Assembly, type_id: str | None = None) -> Iterator[Path]:
     watch, path = assembly.scope.watch, assembly.path
     name = f"{path.stem}.xml"
     places = [path.with_name(name), path.with_suffix(".XML"), path.parent / "en" / name]
     # A build copies a package's assembly but leaves its XML file in the NuGet cache.
     places += [copy.with_suffix(".xml") for copy in assembly.scope.packaged_copies(assembly.name)]
-    for place in places:
-        if is_file(watch.add(place)):
-            yield _open(place, stamp_of(place))
+    yield from (place for place in places if is_file(watch.add(place)))
     if pack := documentation_pack(assembly.module, watch):
         if is_file(watch.add(pack.folder / name)):
-            yield _open(pack.folder / name, stamp_of(pack.folder / name))
+            yield pack.folder / name
         if type_id and (other := _files_by_type(pack.folder).get(type_id)):
-            yield _open(other, stamp_of(watch.add(other)))
+            yield watch.add(other)

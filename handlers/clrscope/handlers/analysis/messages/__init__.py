@@ -1,0 +1,1 @@
+"""From the text of an error to the code that produces it."""

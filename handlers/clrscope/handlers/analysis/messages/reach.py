@@ -1,0 +1,47 @@
+"""From the methods that throw, up through helpers, to those that a caller can name."""
+
+from collections.abc import Iterable
+
+from clrscope.handlers.analysis.il.sites import Site
+from clrscope.handlers.analysis.messages.origins import uses_of
+from clrscope.handlers.analysis.search.inheritance import declarations_of
+from clrscope.handlers.analysis.search.searching import Search
+from clrscope.handlers.types.members import MethodDef
+
+_MAX_METHODS = 250
+
+
+def is_public_api(method: MethodDef) -> bool:
+    return method.access.is_visible_outside and method.declaring_type.effective_access.is_visible_outside
+
+
+def _is_helper(method: MethodDef) -> bool:
+    """Such as `ArgumentNullException.ThrowIfNull`. Whoever calls it is the one that failed."""
+    return method.is_static and method.name.startswith("Throw")
+
+
+def public_callers(search: Search, sites: Iterable[Site]) -> tuple[list[Site], bool]:
+    """A site in each, nearest first, and whether the walk was whole. A method that nothing calls counts too."""
+    pending = list({site.user_method: site for site in sites}.items())
+    start, seen = len(pending), {method for method, _ in pending}
+    found: list[Site] = []
+    for position, (method, site) in enumerate(pending):  # Grows as it is read.
+        search.monitor.check()
+        if position >= _MAX_METHODS:
+            return found, False
+        with search.surviving(method.assembly):
+            is_public = is_public_api(method)
+            callers = _callers(method) if not is_public or _is_helper(method) else []
+            if position >= start and (is_public or not callers):
+                found.append(site)
+            for caller in callers:
+                if (author := caller.user_method) not in seen:
+                    seen.add(author)
+                    pending.append((author, caller))
+    return sorted(found, key=lambda each: not is_public_api(each.user_method)), True
+
+
+def _callers(method: MethodDef) -> list[Site]:
+    """Also through the internal interfaces and base classes that it implements."""
+    declared = (each for each in declarations_of(method, method.declaring_type) if not is_public_api(each))
+    return [site for each in (method, *declared) for site in uses_of(each)]

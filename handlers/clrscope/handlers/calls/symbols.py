@@ -1,0 +1,64 @@
+"""What the `symbol` of a question means, as it would after a dot in C#: inherited and extension members count."""
+
+from clrscope.handlers.analysis.search.searching import Search
+from clrscope.handlers.analysis.search.symbol_search import is_usable
+from clrscope.handlers.analysis.search.type_extensions import usable_extensions
+from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.resolve.lookup import best_types
+from clrscope.handlers.resolve.member_text import MemberQuery
+from clrscope.handlers.resolve.members import MemberSearch
+from clrscope.handlers.resolve.overloads import select_overloads
+from clrscope.handlers.resolve.symbols import Symbol, find_symbol
+from clrscope.handlers.types.csharp.type_text import type_text
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.digests import Digests
+from clrscope.handlers.types.members import Member, MemberKind, parameters_of
+from clrscope.handlers.types.scope import Scope
+
+_NEXT_STEPS = {
+    ErrorCode.MEMBER_NOT_FOUND: "Use one of the candidates, or list the type's members with show_api.",
+    ErrorCode.OVERLOAD_NOT_FOUND: "Give the parameter types of one of the overloads, or none.",
+}
+
+
+def symbol_asked(scope: Scope, text: str, call: Call, *, whole_group: bool = True) -> Symbol:
+    """`whole_group` adds the overloads that a type inherits or gains to those that it declares."""
+    query = MemberQuery.parse(text)
+    try:
+        symbol = find_symbol(scope, text, call.monitor)
+    except ToolError as error:
+        if error.code not in _NEXT_STEPS:
+            raise
+        for owner in best_types(scope, query.owner, any_arity=True) if query.owner else ():
+            if found := _extensions(owner, query, call):
+                return Symbol(owner, tuple(found))
+        # The released tools' advice names tools that a small profile does not list.
+        error.suggestion, error.alternative_tools = _NEXT_STEPS[error.code], []
+        raise
+    is_group = whole_group and query.owner and query.parameter_types is None and not query.has_empty_brackets
+    if not (is_group and symbol.type and symbol.members and symbol.members[0].kind is MemberKind.METHOD):
+        return symbol
+    members = list(symbol.members)
+    with falling_back(ToolError):
+        members = MemberSearch(symbol.type, inherited="always").find(query)
+    usable = [each for each in members if each.access.is_visible_outside or is_usable(each)] or members
+    return Symbol(symbol.type, (*usable, *_extensions(symbol.type, query, call)))
+
+
+def _extensions(owner: TypeDef, query: MemberQuery, call: Call) -> list[Member]:
+    """Their parameters may be given with or without the receiver."""
+    found = usable_extensions(Search(call.monitor, True), call.services.get(Digests), owner, query.name)
+    if query.parameter_types is None:
+        return found
+    chosen: list[Member] = []
+    for member in found:
+        for listed in _parameter_lists(member, query.parameter_types):
+            with falling_back(ToolError):
+                chosen += select_overloads([member], listed)
+    return chosen
+
+
+def _parameter_lists(member: Member, given: str) -> list[str]:
+    return [given, *(f"{type_text(receiver.type)}, {given}" for receiver in parameters_of(member)[:1])]

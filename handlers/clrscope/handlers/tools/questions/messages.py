@@ -1,0 +1,83 @@
+"""Where a message comes from, as compact lines."""
+
+import json
+from collections.abc import Iterable
+
+from clrscope.handlers.analysis.il.sites import Site, sites_of_members
+from clrscope.handlers.analysis.messages.origins import Origin, origins_of
+from clrscope.handlers.analysis.messages.reach import is_public_api, public_callers
+from clrscope.handlers.analysis.messages.texts import original_text
+from clrscope.handlers.analysis.search.searching import Search
+from clrscope.handlers.analysis.traces.methods import written_member, written_name
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.present.compact import Entry, Section, clipped
+from clrscope.handlers.present.symbol_lines import origin, searched
+from clrscope.handlers.resolve.lookup import is_own
+from clrscope.handlers.resolve.workspace import shown_path
+from clrscope.handlers.types.digests import Digests
+from clrscope.handlers.types.extension_blocks import owner_of
+from clrscope.handlers.types.scope import Scope
+
+_MAX_FOLLOWED = 3
+_MAX_TEXT_CHARS = 200
+_USUAL_COUNT = 15
+
+
+def message_sections(search: Search, scope: Scope, message: str, call: Call, notes: list[str]) -> list[Section]:
+    origins = origins_of(search, scope, call.services.get(Digests), message)
+    if not origins:
+        notes.append(
+            f"No resource or string in {searched(scope)} fits the message. It may come from the operating system, "
+            "a server or a translation. Try its longest fixed part, or give the stack trace."
+        )
+        return []
+    if not any(each.is_whole for each in origins):
+        notes.append("Only a part of the message was found, so this may not be its source.")
+    thrown = [(each, site) for each in origins for site in _distinct(each.sites) or [None]]
+    thrown = [pair for pair in thrown if pair[1]] or thrown
+    followed = list(dict.fromkeys(each.assembly for each in origins))[:_MAX_FOLLOWED]
+    sites = [site for each in origins if each.assembly in followed for site in each.sites]
+    above, is_whole = public_callers(search, sites)
+    if not is_whole:
+        notes.append("It is reached from more methods than were followed.")
+    public = {each.user_method for each in (*sites, *above) if is_public_api(each.user_method)}
+    in_libraries = [each for each in public if not is_own(each.assembly)]
+    own = (each for each in scope.assemblies if is_own(each)) if in_libraries else ()
+    yours = [site for assembly in own for site in sites_of_members(assembly, in_libraries)]
+
+    def use(pair: tuple[Origin, Site | None]) -> Entry:
+        unused = "no method: the runtime itself may throw it, or its key is computed"
+        return Entry(f"  used in {_site(pair[1], call) if pair[1] else unused}", _heading(pair[0]))
+
+    def calling(site: Site) -> str:
+        return f"  {_site(site, call)} calls {site.member.name}"
+
+    return [
+        Section("uses", thrown, use, usual_count=_USUAL_COUNT),
+        Section("of your calls", _distinct(yours), calling, "Your calls that can end there:", usual_count=_USUAL_COUNT),
+        Section(
+            "callers", _distinct(above), lambda site: f"  {_site(site, call)}", "Reached from:", _name, _USUAL_COUNT
+        ),
+    ]
+
+
+def _distinct(sites: Iterable[Site]) -> list[Site]:
+    """Overloads without lines would read alike."""
+    return list({(_name(site), site.point if is_own(site.assembly) else None): site for site in sites}.values())
+
+
+def _heading(found: Origin) -> str:
+    texts = (original_text(found.assembly.module, fit.text) for fit in found.fits)
+    shown = " … ".join(json.dumps(clipped(text, _MAX_TEXT_CHARS), ensure_ascii=False) for text in texts)
+    key = found.fits[0].text.key
+    return f"{shown} // {f'resource {key} of' if key else 'in'} {origin(found.assembly)}"
+
+
+def _name(site: Site) -> str:
+    member = written_member(site.method)[0]
+    return written_name(member).removeprefix(f"{owner_of(member).name.namespace}.")
+
+
+def _site(site: Site, call: Call) -> str:
+    point = site.point if is_own(site.assembly) else None
+    return _name(site) + (f" {shown_path(point.document.path, call)}:{point.line}" if point else "")
