@@ -19,6 +19,7 @@ shapes:
       file: {type: string, nullable: true, description: Null without a PDB.}
       line: {type: integer, nullable: true, description: "For a declaration, that of its first statement."}
       exception: {type: string, optional: true, description: What is thrown here without a rebuild.}
+      recompiles: {type: boolean, optional: true, description: "A rebuild is enough, with no edit."}
 
   ApiReplacement:
     properties:
@@ -31,7 +32,7 @@ shapes:
       replacement:
         type: ApiReplacement
         nullable: true
-        description: The new form of the declaration, else the nearest one by name and signature.
+        description: The new form of the declaration, or its successor. Never an obsolete one.
       siteCount: integer
       sites: {type: array, items: BreakSite, description: At most 20.}
 

@@ -8,6 +8,7 @@ class Kind(StrEnum):
     ANSWER_ERROR = "answer.error"
     ANSWER_SOURCE = "answer.source"
     ANSWER_SYMBOLS = "answer.symbols"
+    ANSWER_UPGRADE_PLAN = "answer.upgradePlan"
     API_COMPARE = "api.compare"
     ASSEMBLY_HANDLE = "assembly.handle"
     DEBUG_BREAKPOINT = "debug.breakpoint"

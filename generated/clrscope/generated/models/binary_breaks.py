@@ -29,6 +29,7 @@ class BreakSite(Model):
     file: str | None
     line: int | None
     exception: str | None = None
+    recompiles: bool | None = None
 
 
 class ApiReplacement(Model):

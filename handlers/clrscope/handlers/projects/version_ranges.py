@@ -31,6 +31,12 @@ def best_version(requirement: str, versions: Iterable[str]) -> str | None:
     return next((each for each in allowed if "-" in text or not is_prerelease(each)), None)
 
 
+def allows(requirement: str, version: str) -> bool:
+    """Whether a dependency's range holds the version."""
+    text = requirement.lower().replace(" ", "")
+    return bool(_within(f"[{text},)" if is_version(text) else text, [version]))
+
+
 def _within(interval: str, versions: list[str]) -> list[str]:
     match = _INTERVAL.fullmatch(interval)
     if not match:

@@ -1,6 +1,6 @@
 """The changes among the members of a type that both versions have."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 from clrscope.handlers.analysis.api_diff.changes import Change, Reason, Rule, breaking, compatible
 from clrscope.handlers.analysis.api_diff.matching import (
@@ -19,7 +19,7 @@ from clrscope.handlers.types import known
 from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.hierarchy import base_chain
-from clrscope.handlers.types.members import FieldDef, Member, modifier_source
+from clrscope.handlers.types.members import FieldDef, Member, MemberKind, modifier_source
 
 
 def member_changes(left: TypeDef, right: TypeDef) -> Iterator[Change]:
@@ -31,9 +31,13 @@ def member_changes(left: TypeDef, right: TypeDef) -> Iterator[Change]:
     pairing.match(reachable, overload_key)
     pairing.match(reachable, by_value_key)
     pairing.match(declared, overload_key)
+    visible = _visible_members(right)
+    kinds: dict[str, dict[MemberKind, None]] = {}
+    for member in visible:
+        kinds.setdefault(member.name, {})[member.kind] = None
     for member in old:
         if member not in pairing.pairs:
-            yield _removal(member, right)
+            yield _removal(member, right, kinds.get(member.name, ()))
             continue
         counterpart = pairing.pairs[member]
         reasons = member_reasons(member, counterpart)
@@ -42,7 +46,7 @@ def member_changes(left: TypeDef, right: TypeDef) -> Iterator[Change]:
         if reasons:
             yield Change("changed", left.name, member, counterpart, reasons)
     taken = set(pairing.pairs.values())
-    yield from _additions(left, [each for each in _visible_members(right) if each not in taken])
+    yield from _additions(left, [each for each in visible if each not in taken])
 
 
 def _visible_members(definition: TypeDef) -> list[Member]:
@@ -55,16 +59,16 @@ def _is_override(member: Member) -> bool:
     return method is not None and (method.is_override or method.is_finalizer)
 
 
-def _removal(member: Member, right: TypeDef) -> Change:
+def _removal(member: Member, right: TypeDef, namesakes: Iterable[MemberKind]) -> Change:
     name, bases = member.declaring_type.name, base_chain(right)
     is_base_unknown = bases and bases[-1].definition is None and right.base_type == member.declaring_type.base_type
     if is_base_unknown and _is_override(member):
         reason = compatible(Rule.OVERRIDE_REMOVED, "The override was removed. The base type was not found.")
         return Change("changed", name, member, None, [reason])
     text = f"The {member.kind.value} was removed."
-    for other in _visible_members(right):
-        if other.name == member.name and other.kind is not member.kind:
-            text = f"The {member.kind.value} was replaced by a member of another kind ({other.kind.value})."
+    for other in namesakes:
+        if other is not member.kind:
+            text = f"The {member.kind.value} was replaced by a member of another kind ({other.value})."
     return Change("removed", name, member, None, [breaking(Rule.REMOVED, text)])
 
 
@@ -81,9 +85,10 @@ def _move(member: Member, inherited: Member) -> Reason:
 
 
 def _additions(left: TypeDef, added: list[Member]) -> Iterator[Change]:
+    owed_before = set(map(exact_key, abstract_members(left))) if any(map(_is_override, added)) else set()
     for member in added:
         reason = compatible(Rule.ADDED, f"The {member.kind.value} was added.")
-        if any(method.is_abstract for method in methods_of(member)) and _is_new_obligation(member, left):
+        if any(method.is_abstract for method in methods_of(member)) and _is_new_obligation(member, left, owed_before):
             where = "an interface" if left.is_interface else "a class that can be derived from"
             reason = breaking(Rule.ABSTRACT_ADDED, f"An abstract member was added to {where}.", member)
         elif member.has_attribute(known.REQUIRED_MEMBER):
@@ -91,7 +96,7 @@ def _additions(left: TypeDef, added: list[Member]) -> Iterator[Change]:
         yield Change("added", left.name, None, member, [reason])
 
 
-def _is_new_obligation(member: Member, left: TypeDef) -> bool:
+def _is_new_obligation(member: Member, left: TypeDef, owed_before: set[Hashable]) -> bool:
     if not shows_protected(left):
         return False
-    return not _is_override(member) or exact_key(member) not in map(exact_key, abstract_members(left))
+    return not _is_override(member) or exact_key(member) not in owed_before

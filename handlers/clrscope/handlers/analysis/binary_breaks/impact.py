@@ -11,6 +11,7 @@ from clrscope.handlers.analysis.binary_breaks.dependents import Dependents
 from clrscope.handlers.analysis.binary_breaks.handled_types import types_at
 from clrscope.handlers.analysis.binary_breaks.linker import Linker
 from clrscope.handlers.analysis.binary_breaks.problems import Problem
+from clrscope.handlers.analysis.binary_breaks.recompiling import recompiles
 from clrscope.handlers.analysis.binary_breaks.type_loading import TypeLoader
 from clrscope.handlers.analysis.binary_breaks.uses import Use
 from clrscope.handlers.analysis.search.searching import Search, type_holding
@@ -57,6 +58,8 @@ class Affected(NamedTuple):
     use: Use
     effect: Effect
     exception: str | None
+    recompiles: bool = False
+    """It throws only until the same source is built again."""
 
 
 @dataclass
@@ -90,14 +93,16 @@ class Upgrade:
                     uses = self._dependents.of(change, reason)
                     impact.reasons += [reason] if uses else []
                     for use in uses:
-                        both = (self._judge(use, reason), *filter(None, [impact.affected.get(use)]))
+                        both = (self._judge(use, change, reason), *filter(None, [impact.affected.get(use)]))
                         impact.affected[use] = min(both, key=lambda each: EFFECTS.index(each.effect))
             if impact.affected:
                 yield impact
 
-    def _judge(self, use: Use, reason: Reason) -> Affected:
+    def _judge(self, use: Use, change: Change, reason: Reason) -> Affected:
         if problem := self._problem_at(use):
-            return Affected(use, "throws", problem.exception)
+            right = self._after.scope.find(self._left.name)
+            owner = right.exported_type(change.type_name) if right else None
+            return Affected(use, "throws", problem.exception, recompiles(change, use, owner))
         is_open = reason.rule in _UNDECIDABLE or use.usage == "constant"
         return Affected(use, "possible" if is_open else "needsEdit", None)
 

@@ -49,7 +49,7 @@ class Listing:
     def _region(self, region: ExceptionRegion) -> str:
         clause: str = region.kind
         if region.kind == "catch":
-            clause += f" {self._token(region.catch_type)}"
+            clause += f" {self.token_text(region.catch_type)}"
         elif region.filter_start is not None:
             clause += f" {offset_label(region.filter_start)}"
         guarded = f"{offset_label(region.try_start)} to {offset_label(region.try_end)}"
@@ -59,7 +59,7 @@ class Listing:
     def _operand(self, instruction: Instruction) -> str:
         opcode = instruction.opcode
         if opcode.has_token:
-            return self._token(instruction.operand)
+            return self.token_text(instruction.operand)
         if opcode.operand is Operand.SWITCH:
             return f"({', '.join(map(offset_label, instruction.targets))})"
         if opcode.operand is Operand.BRANCH:
@@ -81,7 +81,7 @@ class Listing:
             return next((each.name for each in in_scope if each.slot == slot), None)
         return None
 
-    def _token(self, token: int) -> str:
+    def token_text(self, token: int) -> str:
         try:
             if table_of(token) == USER_STRING:
                 return quoted(self._module.heaps.user_string(row_of(token)))

@@ -87,7 +87,7 @@ def _used_change(impact: Impact, left: Assembly, right: Assembly) -> UsedChange:
         if found
         else None,
         site_count=len(affected),
-        sites=[break_site(each.use, each.exception) for each in affected[:MAX_SITES]],
+        sites=[break_site(each.use, each.exception, recompiles=each.recompiles) for each in affected[:MAX_SITES]],
     )
 
 

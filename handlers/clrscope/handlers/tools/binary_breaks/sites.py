@@ -9,7 +9,7 @@ from clrscope.handlers.types.members import Member, MethodDef
 MAX_SITES = 20
 
 
-def break_site(use: Use, exception: str | None = None) -> BreakSite:
+def break_site(use: Use, exception: str | None = None, *, recompiles: bool = False) -> BreakSite:
     point, holder = use.point, use.holder
     if isinstance(holder, MethodDef):
         holder = holder.accessor_of or holder
@@ -21,4 +21,5 @@ def break_site(use: Use, exception: str | None = None) -> BreakSite:
         file=point.document.path if point else None,
         line=point.line if point else None,
         exception=exception,
+        recompiles=recompiles or None,
     )

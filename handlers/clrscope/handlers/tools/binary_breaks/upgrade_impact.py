@@ -29,9 +29,12 @@ class UpgradeReport:
 
 def upgrade_report(scope: Scope, left: Assembly, right: Assembly, call: Call) -> UpgradeReport:
     report = UpgradeReport(compare(left, right, call.monitor), Search(call.monitor, non_public=True))
+    builds = set()
     for user in scope.scan(call.monitor, report.search.unreadable):
         with report.search.surviving(user):
-            _add_user(report, user, left, right, call)
+            if user.module.mvid not in builds:  # Every output folder has a copy of a shared library.
+                builds.add(user.module.mvid)
+                _add_user(report, user, left, right, call)
     report.impacts = sorted(_merged(report.impacts), key=lambda each: EFFECTS.index(each.effect))
     report.obsolete = _merged(report.obsolete)
     constants = [_name(each) for each in report.comparison.changes if each.is_breaking and _is_inlined(each)]

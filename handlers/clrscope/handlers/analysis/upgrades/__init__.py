@@ -1,0 +1,1 @@
+"""What moving projects to another version of a package, or to another framework, would do to them."""
