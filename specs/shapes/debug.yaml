@@ -142,6 +142,7 @@ shapes:
       function: string
       file: string?
       line: integer?
+      awaiting: {type: boolean, optional: true, description: "It is on no thread, and line is that of its await."}
       folded: {type: integer, optional: true, description: How many frames without source this one stands for.}
 
   DebugVariable:
@@ -184,7 +185,7 @@ shapes:
       problem: {type: string, optional: true}
 
   StopReport:
-    description: The keys from reason to exception are present only when the program is stopped.
+    description: The keys from reason to exception are present only when the program is stopped. A stack overflow, which ends it, leaves location and exception.
     properties:
       sessionId: string
       state: {type: string, enum: [running, stopped, exited]}
@@ -192,6 +193,7 @@ shapes:
       reason: {type: string, optional: true, enum: [breakpoint, step, entry, pause, exception]}
       threadId: {type: integer, optional: true}
       hitBreakpointIds: {type: array, items: integer, optional: true}
+      trail: {type: array, items: string, optional: true, description: "With count, each line that ran, and after => what it changed."}
       location: {type: StopLocation, optional: true, description: The top user frame.}
       source: {type: array, items: string, optional: true, description: Numbered lines around it.}
       stack: {type: array, items: DebugFrame, optional: true}

@@ -164,6 +164,7 @@ tools:
     input:
       uses: [StoppedArguments]
       properties:
+        physical: {type: boolean, default: false, description: "The thread's own frames, not the awaiting callers."}
         threadId: {type: integer, description: By default the thread that stopped.}
         depth: {type: integer, minimum: 0, default: 20, description: How many frames. 0 is as many as fit.}
     kind: debug.stack
@@ -172,6 +173,7 @@ tools:
         threadId: integer
         frames: DebugFrame[]
         totalFrames: {type: integer, description: Counted up to 1000.}
+        note: {type: string, optional: true, description: Why the awaiting callers are missing.}
     examples:
       - title: The stopped thread
         needs: recorded_debugger

@@ -18,6 +18,15 @@ argumentSets:
       threadId: {type: integer, description: By default the thread that stopped.}
     errors: [NotStopped, ProgramExited, DebuggerFailed]
 
+  BriefArguments:
+    properties:
+      brief: {type: boolean, default: false, description: Omit an unchanged stack and locals.}
+
+  StepArguments:
+    uses: [ResumeArguments, BriefArguments]
+    properties:
+      count: {type: integer, minimum: 1, maximum: 200, default: 1, description: "Steps to take, with a trail of changes."}
+
 shapes:
   SessionSummary:
     properties:
@@ -135,8 +144,10 @@ tools:
     effect: runsCode
     async: true
     input:
-      uses: [ResumeArguments]
+      uses: [ResumeArguments, BriefArguments]
       properties:
+        line: {type: integer, minimum: 1, maximum: 16000000, description: Run to this line.}
+        file: {type: string, path: true, minLength: 1, maxLength: 1000, description: Of line; by default the current one.}
         input: {type: string, description: A line for its stdin.}
         endInput: {type: boolean, default: false}
     kind: debug.stop
@@ -175,7 +186,7 @@ tools:
     effect: runsCode
     async: true
     input:
-      uses: [ResumeArguments]
+      uses: [StepArguments]
     kind: debug.stop
     output: StopReport
     examples:
@@ -197,7 +208,7 @@ tools:
     effect: runsCode
     async: true
     input:
-      uses: [ResumeArguments]
+      uses: [StepArguments]
     kind: debug.stop
     output: StopReport
     examples:
@@ -215,7 +226,7 @@ tools:
     effect: runsCode
     async: true
     input:
-      uses: [ResumeArguments]
+      uses: [StepArguments]
     kind: debug.stop
     output: StopReport
     examples:

@@ -54,7 +54,11 @@ def first_exceptions(debugger, launch, names):
         getters |= {line.split()[0]: int(line.split()[2]) for line in report["output"].splitlines()}
         if report["state"] != "stopped":
             return found, getters
-        found.setdefault(report["location"]["function"], report["exception"])
+        # An await throws it again, in the caller.
+        origin = next(
+            (each for each in report["exception"]["stackTrace"] if " at " in each), report["location"]["function"]
+        )
+        found.setdefault(origin.partition(" at ")[0], report["exception"])
         report = debugger.data("continue", timeoutMs=PATIENT)
 
 

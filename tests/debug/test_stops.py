@@ -53,7 +53,7 @@ def test_symbol_in_an_async_method_and_stepping_over_await(debugger, launch):
         report = debugger.data("step_over", timeoutMs=PATIENT)
     assert_stopped_at(report, "resumed")
     assert values(report)["fee"] == "2"
-    assert report["stack"][1]["folded"] > 1
+    assert not any(each["function"].startswith("System.") for each in report["stack"])
     after = debugger.data("step_over", timeoutMs=PATIENT)
     assert (values(after)["paid"], after["changed"]) == ("22", ["paid"])
 

@@ -84,6 +84,7 @@ class ScopesRequest(FrameArguments):
 
 
 class StackTraceRequest(StoppedArguments):
+    physical: bool = False
     thread_id: Annotated[int | None, Field(alias="threadId")] = None
     depth: Annotated[int, Field(ge=0)] = 20
 
@@ -92,6 +93,7 @@ class StackTraceResult(Model):
     thread_id: Annotated[int, Field(alias="threadId")]
     frames: list[DebugFrame]
     total_frames: Annotated[int, Field(alias="totalFrames")]
+    note: str | None = None
 
 
 class ThreadsRequest(StoppedArguments):

@@ -11,6 +11,10 @@ from clrscope.generated.contract import Model
 from .shared import NewSessionArguments, SessionArguments, WaitArguments
 
 
+class BriefArguments(Model):
+    brief: bool = False
+
+
 class SessionSummary(Model):
     session_id: Annotated[str, Field(alias="sessionId")]
     mode: str
@@ -52,11 +56,17 @@ class ResumeArguments(SessionArguments, WaitArguments):
     thread_id: Annotated[int | None, Field(alias="threadId")] = None
 
 
+class StepArguments(ResumeArguments, BriefArguments):
+    count: Annotated[int, Field(ge=1, le=200)] = 1
+
+
 class RestartRequest(SessionArguments, WaitArguments):
     rebuild: bool = False
 
 
-class ContinueRequest(ResumeArguments):
+class ContinueRequest(ResumeArguments, BriefArguments):
+    line: Annotated[int | None, Field(ge=1, le=16000000)] = None
+    file: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
     input: str | None = None
     end_input: Annotated[bool, Field(alias="endInput")] = False
 
@@ -65,15 +75,15 @@ class PauseRequest(ResumeArguments):
     pass
 
 
-class StepOverRequest(ResumeArguments):
+class StepOverRequest(StepArguments):
     pass
 
 
-class StepIntoRequest(ResumeArguments):
+class StepIntoRequest(StepArguments):
     pass
 
 
-class StepOutRequest(ResumeArguments):
+class StepOutRequest(StepArguments):
     pass
 
 

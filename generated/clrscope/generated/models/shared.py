@@ -326,6 +326,7 @@ class DebugFrame(Model):
     function: str
     file: str | None
     line: int | None
+    awaiting: bool | None = None
     folded: int | None = None
 
 
@@ -375,7 +376,7 @@ class WatchState(Model):
 
 class StopReport(Model):
     """
-    The keys from reason to exception are present only when the program is stopped.
+    The keys from reason to exception are present only when the program is stopped. A stack overflow, which ends it, leaves location and exception.
     """
 
     session_id: Annotated[str, Field(alias="sessionId")]
@@ -384,6 +385,7 @@ class StopReport(Model):
     reason: Literal["breakpoint", "step", "entry", "pause", "exception"] | None = None
     thread_id: Annotated[int | None, Field(alias="threadId")] = None
     hit_breakpoint_ids: Annotated[list[int] | None, Field(alias="hitBreakpointIds")] = None
+    trail: list[str] | None = None
     location: StopLocation | None = None
     source: list[str] | None = None
     stack: list[DebugFrame] | None = None

@@ -38,6 +38,9 @@ _LOCALS_CHARS = 16_000
 _BREAKPOINTS_CHARS = 5_000
 _MAX_NAME_CHARS = 300
 _MAX_LOCATIONS = 20
+_OVERFLOWED = (
+    "A stack overflow ends the program. To see its variables, restart with a breakpoint in the cycle and a hitCount."
+)
 
 
 def session_of(call: Call) -> DebugSession:
@@ -115,6 +118,7 @@ async def frame_shape(stop: Stop, frame: Frame, run_length: int = 1) -> DebugFra
         function=frame.function[:_MAX_NAME_CHARS],
         file=await stop.file_of(frame),
         line=frame.line if frame.document else None,
+        awaiting=True if frame.awaiter else None,
         folded=run_length if run_length > 1 else None,
     )
 
@@ -125,7 +129,9 @@ async def location_shape(stop: Stop, frame: Frame | None) -> StopLocation | None
     return StopLocation(file=await stop.file_of(frame) or "", line=frame.line, function=frame.function)
 
 
-async def stop_report(session: DebugSession, timeout_ms: int | None = 0, *, expects_stop: bool = False) -> StopReport:
+async def stop_report(
+    session: DebugSession, timeout_ms: int | None = 0, *, expects_stop: bool = False, is_brief: bool = False
+) -> StopReport:
     """Waits as `DebugSession.wait` does, and then says where the session stands."""
     await session.wait(timeout_ms, expects_stop=expects_stop)
     run = session.run
@@ -144,11 +150,13 @@ async def stop_report(session: DebugSession, timeout_ms: int | None = 0, *, expe
     if run and report.state == "stopped":
         async with run.lock:
             if run.stop:
-                await _describe_stop(report, run, run.stop)
+                await _describe_stop(report, run, run.stop, is_brief=is_brief)
             else:  # Another call was quicker.
                 report.state = session.state
     if run and not run.has_ended:
         await _note_stale_modules(report, run)
+    if run:
+        await _note_throws(report, run, session)
     if run and run.problem:
         report.notes = [*(report.notes or ()), run.problem]
     notable = _notable(await session.breakpoint_statuses(), is_stopped=report.state == "stopped")
@@ -156,6 +164,20 @@ async def stop_report(session: DebugSession, timeout_ms: int | None = 0, *, expe
     lines, omitted = session.output.unreported(OUTPUT_CHARS)
     report.output, report.output_omitted_lines = "\n".join(lines), omitted or None
     return report
+
+
+async def _note_throws(report: StopReport, run: Run, session: DebugSession) -> None:
+    if overflow := await run.overflow():
+        report.exception, top = _exception_shape(overflow.exception), overflow.top
+        report.location = (
+            StopLocation(file=top.file, line=top.lines[0], function=top.function) if top and top.file else None
+        )
+        report.notes = [*(report.notes or ()), _OVERFLOWED]
+    missed = run.program.first_throws.missed
+    if missed and any(each.spec.exception == "user-unhandled" for each in session.breakpoints):
+        note = f"{', '.join(sorted(missed)[:5])} is thrown so often that user-unhandled may miss one in async code."
+        report.notes = [*(report.notes or ()), note]
+    missed.clear()
 
 
 async def _note_stale_modules(report: StopReport, run: Run) -> None:
@@ -178,15 +200,18 @@ def _notable(statuses: Sequence[BreakpointStatus], *, is_stopped: bool) -> list[
     return notable
 
 
-async def _describe_stop(report: StopReport, run: Run, stop: Stop) -> None:
+async def _describe_stop(report: StopReport, run: Run, stop: Stop, *, is_brief: bool) -> None:
     details = await stop_details(run, stop)
     report.reason = stop.reason
     report.thread_id = stop.thread_id
     report.hit_breakpoint_ids = stop.breakpoint_ids or None
     report.location = await location_shape(stop, details.frame)
     report.source = details.source
-    report.stack = [await frame_shape(stop, *entry) for entry in folded(details.frames)[:_STACK_ENTRIES]]
-    variables = [variable_shape(stop, each) for each in details.locals]
+    if not (is_brief and details.is_stack_unchanged):
+        report.stack = [await frame_shape(stop, *entry) for entry in folded(details.frames)[:_STACK_ENTRIES]]
+    variables = [
+        variable_shape(stop, each) for each in details.locals if not (is_brief and each.name in details.unchanged)
+    ]
     report.locals = variables[: fitting(variables, _LOCALS_CHARS)]
     report.changed = details.changed
     report.exception = _exception_shape(details.exception) if details.exception else None

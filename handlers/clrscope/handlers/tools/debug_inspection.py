@@ -20,6 +20,7 @@ from clrscope.generated.models.debug_inspection import (
     VariablesResult,
 )
 from clrscope.generated.models.shared import ThrownException
+from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.debug.adapter.dap import RefusedError
@@ -27,6 +28,7 @@ from clrscope.handlers.debug.expressions.assignment import assign
 from clrscope.handlers.debug.expressions.evaluator import Evaluator
 from clrscope.handlers.debug.expressions.syntax import parse
 from clrscope.handlers.debug.expressions.throws import ThrownError
+from clrscope.handlers.debug.stops.awaiters import logical_stack, variables_of
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.debug.values.objects import Value
@@ -56,12 +58,20 @@ async def _evaluated(stop: Stop, expression: str, value: Value) -> EvaluatedValu
     )
 
 
+async def _live_frame(stop: Stop, frame_id: int | None) -> Frame:
+    frame = await stop.frame(frame_id)
+    if frame.awaiter:
+        message = f"{frame.function} is awaiting, so no thread can run code in it."
+        raise ToolError(ErrorCode.EVALUATION_FAILED, message, suggestion="Read it with variables and this frameId.")
+    return frame
+
+
 async def evaluate(request: EvaluateRequest, call: Call) -> EvaluatedValue | EvaluationThrow:
     node = parse(request.expression)
     async with session_of(call).stopped() as stop:
         stop.memo.clear()
         try:
-            value = await Evaluator(stop, await stop.frame(request.frame_id)).value(node)
+            value = await Evaluator(stop, await _live_frame(stop, request.frame_id)).value(node)
         except ThrownError as thrown:
             threw = ThrownException(type=thrown.type, message=thrown.message)
             return EvaluationThrow(expression=request.expression, threw=threw)
@@ -71,7 +81,7 @@ async def evaluate(request: EvaluateRequest, call: Call) -> EvaluatedValue | Eva
 async def set_variable(request: SetVariableRequest, call: Call) -> EvaluatedValue:
     expression = request.value if isinstance(request.value, str) else json.dumps(request.value)
     async with session_of(call).stopped() as stop:
-        value = await assign(stop, await stop.frame(request.frame_id), request.name, expression)
+        value = await assign(stop, await _live_frame(stop, request.frame_id), request.name, expression)
         return await _evaluated(stop, request.name, value)
 
 
@@ -93,7 +103,9 @@ async def _children(stop: Stop, request: VariablesRequest) -> Children:
         if request.run_getters:
             stop.memo.clear()
         return await presenter.children(parent, request.start, request.count, run_getters=request.run_getters)
-    values = await stop.locals(parent.frame if isinstance(parent, _Locals) else await stop.frame(request.frame_id))
+    values = await variables_of(
+        stop, parent.frame if isinstance(parent, _Locals) else await stop.frame(request.frame_id)
+    )
     return Children([await presenter.show(each) for each in values[request.start :][: request.count]], len(values))
 
 
@@ -107,10 +119,12 @@ async def stack_trace(request: StackTraceRequest, call: Call) -> StackTraceResul
     session = session_of(call)
     async with session.stopped() as stop:
         thread_id = await session.require_run().checked_thread(request.thread_id) if request.thread_id else None
-        frames = await stop.frames(thread_id)
+        frames, note = (
+            (await stop.frames(thread_id), None) if request.physical else await logical_stack(stop, thread_id)
+        )
         shapes = [await frame_shape(stop, frame) for frame in frames[: request.depth or None]]
     shapes = shapes[: fitting(shapes, call.page_budget)]
-    return StackTraceResult(thread_id=thread_id or stop.thread_id, frames=shapes, total_frames=len(frames))
+    return StackTraceResult(thread_id=thread_id or stop.thread_id, frames=shapes, total_frames=len(frames), note=note)
 
 
 async def threads(request: ThreadsRequest, call: Call) -> ThreadsResult:

@@ -13,11 +13,11 @@ from clrscope.generated.models.debug_sessions import (
     OutputResult,
     PauseRequest,
     RestartRequest,
-    ResumeArguments,
     SelectSessionRequest,
     SessionList,
     SessionSummary,
     StatusRequest,
+    StepArguments,
     StepIntoRequest,
     StepOutRequest,
     StepOverRequest,
@@ -29,7 +29,11 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.debug.adapter.netcoredbg import Resume
+from clrscope.handlers.debug.program.places import Place
 from clrscope.handlers.debug.session.registry import Sessions
+from clrscope.handlers.debug.session.session import DebugSession
+from clrscope.handlers.debug.session.stepping import places_of_line
+from clrscope.handlers.debug.session.trail import take_steps
 from clrscope.handlers.debug.start.kinds import Attach, Launch
 from clrscope.handlers.debug.start.launching import LaunchOptions, prepare_launch
 from clrscope.handlers.diagnostics.processes import find_process
@@ -93,34 +97,56 @@ async def restart(request: RestartRequest, call: Call) -> StopReport:
     return await stop_report(session, request.timeout_ms, expects_stop=stops_at_entry)
 
 
-async def _resume(command: Resume, request: ResumeArguments, call: Call) -> StopReport:
+async def _step(command: Resume, request: StepArguments, call: Call) -> StopReport:
     session = session_of(call)
-    await session.resume(command, request.thread_id)
-    return await stop_report(session, request.timeout_ms, expects_stop=command != "continue")
+    if request.count == 1:
+        await session.resume(command, request.thread_id)
+        return await stop_report(session, request.timeout_ms, expects_stop=True, is_brief=request.brief)
+    trail = await take_steps(session, command, request.thread_id, request.count, request.timeout_ms)
+    report = await stop_report(session, is_brief=request.brief)
+    report.trail = trail.lines
+    report.notes = [*filter(None, [trail.note]), *(report.notes or ())] or None
+    return report
+
+
+async def _line_to_reach(request: ContinueRequest, session: DebugSession) -> list[Place]:
+    if request.line is None:
+        if request.file:
+            raise ToolError(ErrorCode.INVALID_ARGUMENT, "file needs the line to run to.")
+        return []
+    file = request.file
+    if file is None:
+        async with session.stopped() as stop:
+            file = await stop.file_of(await stop.frame(None))
+    if file is None:
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "The program is not stopped in a source file, so line needs file.")
+    return await places_of_line(file, request.line, session.require_run().program)
 
 
 async def continue_(request: ContinueRequest, call: Call) -> StopReport:
+    session = session_of(call)
+    until = await _line_to_reach(request, session)
     if request.input is not None or request.end_input:
-        session_of(call).send_input(request.input, is_last=request.end_input)
-    return await _resume("continue", request, call)
+        session.send_input(request.input, is_last=request.end_input)
+    await session.resume("continue", request.thread_id, until)
+    return await stop_report(session, request.timeout_ms, expects_stop=bool(until), is_brief=request.brief)
 
 
 async def step_over(request: StepOverRequest, call: Call) -> StopReport:
-    return await _resume("next", request, call)
+    return await _step("next", request, call)
 
 
 async def step_into(request: StepIntoRequest, call: Call) -> StopReport:
-    return await _resume("stepIn", request, call)
+    return await _step("stepIn", request, call)
 
 
 async def step_out(request: StepOutRequest, call: Call) -> StopReport:
-    return await _resume("stepOut", request, call)
+    return await _step("stepOut", request, call)
 
 
 async def pause(request: PauseRequest, call: Call) -> StopReport:
     session = session_of(call)
-    if session.state != "stopped":
-        await session.require_run().pause(request.thread_id)
+    await session.require_run().pause(request.thread_id)
     return await stop_report(session, request.timeout_ms, expects_stop=True)
 
 

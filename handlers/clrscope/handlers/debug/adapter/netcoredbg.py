@@ -58,7 +58,7 @@ class RawException(NamedTuple):
 class ExceptionFilters(NamedTuple):
     names: tuple[str, ...] = ()
     thrown_type: str | None = None
-    """Also stop where exactly this type is thrown."""
+    """Also stop where exactly this type is thrown; or, after a `!`, where any but the listed types is."""
 
 
 class Adapter(Connection):
@@ -86,7 +86,8 @@ class Adapter(Connection):
     async def threads(self) -> dict[int, str]:
         return {each["id"]: each["name"] for each in (await self.request("threads"))["threads"]}
 
-    async def stack_trace(self, thread_id: int, levels: int) -> list[RawFrame]:
+    async def stack_trace(self, thread_id: int, levels: int, start: int = 0) -> list[RawFrame]:
+        span = {"levels": levels, "startFrame": start} if start else {"levels": levels}
         return [
             RawFrame(
                 each["id"],
@@ -96,7 +97,7 @@ class Adapter(Connection):
                 each.get("column", 0),
                 each.get("moduleId", ""),
             )
-            for each in (await self.request("stackTrace", threadId=thread_id, levels=levels))["stackFrames"]
+            for each in (await self.request("stackTrace", threadId=thread_id, **span))["stackFrames"]
         ]
 
     async def locals_reference(self, frame_id: int) -> int:

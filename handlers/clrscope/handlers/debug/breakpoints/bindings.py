@@ -12,6 +12,7 @@ from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec, resolve
 from clrscope.handlers.debug.program.first_throws import NULL_REFERENCE
 from clrscope.handlers.debug.program.places import Place, Program, Resolution, method_key
 from clrscope.handlers.debug.program.sources import segments
+from clrscope.handlers.debug.program.state_machines import can_crash_in_async_code, has_async_code
 
 _BY_NAME = ""
 """Stands for the document of function breakpoints."""
@@ -63,8 +64,10 @@ class Bindings:
     def __init__(self, adapter: Adapter, program: Program, breakpoints: list[Breakpoint]) -> None:
         self.breakpoints = breakpoints
         self.landings: list[Place] = []
-        """Our own breakpoints, which stand in for a step that netcoredbg cannot make."""
-        self._is_watching_nulls = True
+        """Our own breakpoints, which run to a line or stand in for a step that netcoredbg cannot make."""
+        self.foresees = False
+        """Whether each throw is judged, because async code may leave it unhandled."""
+        self._is_watching_throws = True
         self._adapter = adapter
         self._program = program
         self._lock = asyncio.Lock()
@@ -95,24 +98,30 @@ class Bindings:
                 each.resolution = await asyncio.to_thread(resolve, each.spec, self._program)
                 for document, key in map(_address, each.resolution.places):
                     wanted[document][key] = None
-            for place in self.landings:
-                wanted[place.document][place.line] = None
+            for document, key in map(_address, self.landings):
+                wanted[document][key] = None
             for document in dict.fromkeys([*wanted, *self._sent]):
                 if list(wanted[document]) != list(self._sent.get(document, ())):
                     await self._send(document, list(wanted[document]))
             await self._send_filters()
 
-    async def watch_nulls(self, is_wanted: bool) -> None:
-        """Whether to be told of each NullReferenceException as it is thrown, breakpoint or not."""
+    async def watch_throws(self, is_wanted: bool | None = None) -> None:
+        """Whether to be told of throws that no breakpoint asks for. With None, only applies what has been muted."""
         async with self._lock:
-            self._is_watching_nulls = is_wanted
+            self._is_watching_throws = self._is_watching_throws if is_wanted is None else is_wanted
             await self._send_filters()
 
     async def _send_filters(self) -> None:
         kinds = {each.spec.exception for each in self.breakpoints if each.spec.exception}
         names = tuple(sorted({kind if kind == "user-unhandled" else "all" for kind in kinds}))
-        watches_nulls = self._is_watching_nulls and self._program.just_my_code and "all" not in names
-        wanted = ExceptionFilters(names, NULL_REFERENCE if watches_nulls else None)
+        wanted, throws = ExceptionFilters(names), self._program.first_throws
+        is_async = has_async_code if "user-unhandled" in names else can_crash_in_async_code
+        self.foresees = self._program.just_my_code and await asyncio.to_thread(is_async, self._program.code)
+        if self._is_watching_throws and self._program.just_my_code and "all" not in names:
+            if self.foresees:
+                wanted = ExceptionFilters(names, f"!{' '.join(sorted(throws.muted))}")
+            elif throws.is_watching:
+                wanted = ExceptionFilters(names, NULL_REFERENCE)
         if wanted != self._filters:
             await self._adapter.set_exception_filters(wanted)
             self._filters = wanted
@@ -131,9 +140,15 @@ class Bindings:
         for answer in answers:
             self.note(answer)
 
+    def is_landing(self, document: str | None, line: int) -> bool:
+        return any((document, line) == real[1:] for real in self._bound_among(self.landings))
+
     def _bound(self, breakpoint: Breakpoint) -> Iterator[tuple[Place, str, int]]:
+        return self._bound_among(breakpoint.resolution.places)
+
+    def _bound_among(self, places: list[Place]) -> Iterator[tuple[Place, str, int]]:
         """Each place that is bound, with the document and line that it really has."""
-        for place in breakpoint.resolution.places:
+        for place in places:
             document, key = _address(place)
             answer = self._answers.get(self._sent.get(document, {}).get(key, -1))
             if answer and answer.is_verified:

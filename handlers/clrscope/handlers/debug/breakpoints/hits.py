@@ -8,6 +8,7 @@ import re
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.debug.breakpoints.bindings import Bindings, Breakpoint
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
+from clrscope.handlers.debug.exceptions.fates import foresee, is_repeat
 from clrscope.handlers.debug.exceptions.nulls import note_throw
 from clrscope.handlers.debug.exceptions.report import is_of_type, stage_of, thrown_type
 from clrscope.handlers.debug.expressions.evaluator import Evaluator
@@ -32,22 +33,34 @@ def check_spec(spec: BreakpointSpec) -> None:
 async def should_stop(stop: Stop, bindings: Bindings, output: OutputBuffer) -> bool:
     """Also counts the pass, prints log messages, and notes on the stop which breakpoints hold it."""
     if stop.reason == "exception":
-        if stage_of(stop) == "unhandled":
-            return True
-        if stage_of(stop) == "thrown" and thrown_type(stop) == NULL_REFERENCE:
-            await note_throw(stop)
-            if not stop.program.first_throws.is_watching:
-                await bindings.watch_nulls(False)
-        reached = [each for each in bindings.breakpoints if await _catches(each, stop)]
-    elif stop.reason in ("breakpoint", "step") and (frames := await stop.frames()):
-        here = bindings.at(frames[0].document, frames[0].line, frames[0].name)
-        if here is None:
-            return True
-        reached = here
-    else:
+        return await _stops_for_exception(stop, bindings, output)
+    if stop.reason not in ("breakpoint", "step") or not (frames := await stop.frames()):
+        return True
+    reached = bindings.at(frames[0].document, frames[0].line, frames[0].name)
+    if reached is None:
         return True
     stop.breakpoint_ids = [each.id for each in reached if await _passes(each, stop, output)]
-    return bool(stop.breakpoint_ids) or stop.reason == "step"
+    return bool(stop.breakpoint_ids) or stop.reason == "step" or bindings.is_landing(frames[0].document, frames[0].line)
+
+
+async def _stops_for_exception(stop: Stop, bindings: Bindings, output: OutputBuffer) -> bool:
+    async def is_held() -> bool:
+        reached = [each for each in bindings.breakpoints if await _catches(each, stop)]
+        if stage_of(stop) == "user-unhandled" and reached and await is_repeat(stop):
+            return False
+        stop.breakpoint_ids = [each.id for each in reached if await _passes(each, stop, output)]
+        return bool(stop.breakpoint_ids)
+
+    if stage_of(stop) == "thrown":
+        if thrown_type(stop) == NULL_REFERENCE:
+            await note_throw(stop)
+        if await is_held():
+            return True
+        if bindings.foresees and thrown_type(stop) not in stop.program.first_throws.muted:
+            await foresee(stop)
+    if stage_of(stop) == "unhandled":
+        return not await is_repeat(stop)
+    return stage_of(stop) == "user-unhandled" and await is_held()
 
 
 async def _catches(breakpoint: Breakpoint, stop: Stop) -> bool:

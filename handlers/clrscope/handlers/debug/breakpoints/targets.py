@@ -121,12 +121,12 @@ def _method_at(file: SourceFile, line: int) -> MethodDef | None:
     return file.assembly.method_at(min(ahead)[-1]) if ahead else None
 
 
-def other_lines(document: str, line: int, program: Program) -> list[Place]:
-    """The rest of the method that holds this line."""
+def method_lines(document: str, line: int, program: Program) -> list[Place]:
+    """Those of the method that holds this line."""
     file = program.sources.recorded(document)
     method = _method_at(file, line) if file else None
     lines = {point.line for point in visible_points(file, method.row)} if file and method else set()
-    return [Place(document, each, document) for each in sorted(lines - {line})]
+    return [Place(document, each, document) for each in sorted(lines)]
 
 
 def _resolve_symbol(spec: BreakpointSpec, program: Program) -> Resolution:

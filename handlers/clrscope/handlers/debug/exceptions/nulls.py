@@ -12,6 +12,7 @@ from clrscope.handlers.debug.exceptions.null_values import read_statement
 from clrscope.handlers.debug.program.code import ProgramCode, is_optimised
 from clrscope.handlers.debug.program.first_throws import NullCause
 from clrscope.handlers.debug.stops.frames import Frame
+from clrscope.handlers.debug.stops.statements import own_assembly, points_at
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.pdb import SequencePoint
@@ -33,15 +34,15 @@ class _UnexplainedError(Exception):
 async def note_throw(stop: Stop) -> None:
     """Call at each throw of a NullReferenceException, whether or not it is to stop the program."""
     throws = stop.program.first_throws
-    if throws.is_watching and (cause := await _live_cause(stop)) and (identity := await _identity(stop, 0)):
-        throws.causes.setdefault(identity, cause)
+    if throws.is_watching and (cause := await _live_cause(stop)) and (key := await identity(stop, 0)):
+        throws.causes.setdefault(key, cause)
     throws.count += 1
 
 
 async def null_cause(stop: Stop, trace: str, depth: int) -> NullCause:
     """For the exception that is `depth` levels inside the thrown one. Its `trace` still names the first throw."""
     causes = stop.program.first_throws.causes
-    remembered = causes.get(await _identity(stop, depth) or "") if causes else None
+    remembered = causes.get(await identity(stop, depth) or "") if causes else None
     if cause := remembered or (None if depth else await _live_cause(stop)):
         return cause
     try:
@@ -50,8 +51,8 @@ async def null_cause(stop: Stop, trace: str, depth: int) -> NullCause:
         return _unexplained(error)
 
 
-async def _identity(stop: Stop, depth: int) -> str | None:
-    """The exact type has no GetHashCode of its own, so none of the user's code runs."""
+async def identity(stop: Stop, depth: int) -> str | None:
+    """Of the exception that is `depth` levels inside the thrown one."""
     try:
         frame = await stop.frame(None)
         value = await stop.reader.evaluate(f"$exception{'._innerException' * depth}.GetHashCode()", frame.adapter_id)
@@ -95,20 +96,9 @@ def _cause(verdicts: Sequence[Verdict], why_several: str) -> NullCause:
 
 
 def _statements_at(frame: Frame, code: ProgramCode) -> list[Statement]:
-    """Several if the compiler split the statement, or copied it into each constructor."""
-    assembly = next((each for each in code.own_assemblies() if str(each.module.mvid) == frame.module_id), None)
-    pdb = assembly.symbols.pdb if assembly else None
-    if assembly is None or pdb is None:
+    if own_assembly(frame.module_id, code) is None:
         raise _UnexplainedError("The files of the running build are no longer on disk, so its code cannot be read.")
-    rows = (row for document in pdb.documents if document.path == frame.document for row in pdb.methods_in(document))
-    points = [
-        (assembly.method_at(row), point)
-        for row in rows
-        for point in pdb.sequence_points(row)
-        if (point.line, point.column) == (frame.line, frame.column)
-    ]
-    name = frame.name.removesuffix("()")
-    return _statements([each for each in points if f".{each[0].name}" in name] or points, code)
+    return _statements(points_at(frame, code), code)
 
 
 def _from_trace(trace: str, code: ProgramCode) -> NullCause:

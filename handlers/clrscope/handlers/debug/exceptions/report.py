@@ -3,12 +3,15 @@
 import asyncio
 import re
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
+from clrscope.handlers.analysis.traces.frames import Frame, frames_in
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import RawException
 from clrscope.handlers.debug.exceptions.nulls import null_cause
 from clrscope.handlers.debug.program.first_throws import NULL_REFERENCE, NullCause
+from clrscope.handlers.debug.stops.frames import library_of
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.types.made_names import written_name
 from clrscope.handlers.types.name_query import TypeQuery
@@ -17,8 +20,8 @@ Stage = Literal["thrown", "user-unhandled", "unhandled"]
 
 _MAX_INNER = 5
 _MAX_MESSAGE_CHARS = 1_000
-_MAX_TRACE_LINES = 6
-_TRACE_LINE = re.compile(r"\s*\S+ (?P<method>[^(]+)\(.*\) \S+ (?P<file>.+):\S+ (?P<line>[0-9]+)")
+_MAX_TRACE_LINES = 12
+_MAX_LIBRARY_FRAMES = 4
 
 
 @dataclass
@@ -26,7 +29,7 @@ class Thrown:
     type: str
     message: str | None
     trace: list[str]
-    """The frames that it has passed through so far, those with source if there are any."""
+    """The frames that it has passed through so far, without the middle of each run that has no source."""
 
 
 @dataclass
@@ -39,6 +42,8 @@ class ExceptionReport:
 
 
 def stage_of(stop: Stop) -> Stage:
+    if stop.foreseen_stage:
+        return stop.foreseen_stage
     if stop.text.startswith("Exception thrown"):
         return "thrown"
     return "user-unhandled" if stop.text.endswith("user code") else "unhandled"
@@ -71,14 +76,19 @@ async def exception_report(stop: Stop) -> ExceptionReport:
 
 
 def _thrown(details: RawException, stop: Stop) -> Thrown:
-    lines = details.stack_trace.splitlines()
-    located = [
-        f"{written_name(match['method'])} at {stop.program.sources.display_path(match['file'])}:{match['line']}"
-        for match in (_TRACE_LINE.fullmatch(line[:2000]) for line in lines[:200])
-        if match
-    ]
-    trace = located or [line.strip()[:300] for line in lines]
+    frames = [found.frame for line in details.stack_trace.splitlines()[:200] for found in frames_in(line[:2000])]
+    trace = []
+    for (has_source, library), run in groupby(frames, lambda each: (bool(each.file), library_of(each.name))):
+        texts = [_frame_text(each, stop) for each in run]
+        if not has_source and len(texts) > (_MAX_LIBRARY_FRAMES if library else 2):
+            texts[1:-1] = [f"({len(texts) - 2} more)"] if len(texts) > 3 else texts[1:-1]
+        trace += texts
     message = details.message
     if len(message) > _MAX_MESSAGE_CHARS:
         message = f"{message[:_MAX_MESSAGE_CHARS]}… (length {len(message)})"
     return Thrown(details.type, message or None, trace[:_MAX_TRACE_LINES])
+
+
+def _frame_text(frame: Frame, stop: Stop) -> str:
+    name = written_name(frame.name)[:300]
+    return f"{name} at {stop.program.sources.display_path(frame.file)}:{frame.line}" if frame.file else name

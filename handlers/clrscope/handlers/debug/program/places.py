@@ -1,7 +1,7 @@
 """The places at which netcoredbg can be made to stop, for a method or a statement. Everything here blocks."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -44,6 +44,8 @@ class Program:
     code: ProgramCode
     sources: SourceMap
     just_my_code: bool
+    build_hook: Callable[[], Path]
+    """The assembly that reads async stacks, for a program that was not started with it."""
     first_throws: FirstThrows = field(default_factory=FirstThrows)
 
 

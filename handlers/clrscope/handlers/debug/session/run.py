@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
@@ -11,15 +11,27 @@ from clrscope.handlers.debug.adapter.dap import Body, RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import RawBreakpoint, Resume
 from clrscope.handlers.debug.breakpoints.bindings import Breakpoint
 from clrscope.handlers.debug.breakpoints.hits import should_stop
+from clrscope.handlers.debug.exceptions.overflow import OVERFLOW, Overflow, OverflowText, read_overflow
+from clrscope.handlers.debug.exceptions.report import thrown_type
 from clrscope.handlers.debug.program.code import CORE_LIBRARY
 from clrscope.handlers.debug.program.output import OutputBuffer
-from clrscope.handlers.debug.program.places import Program
+from clrscope.handlers.debug.program.places import Place, Program
 from clrscope.handlers.debug.session.lifetime import Lifetime
-from clrscope.handlers.debug.session.stepping import Step, begin_step, is_mid_line, landings, remaining_command
+from clrscope.handlers.debug.session.stepping import (
+    Step,
+    begin_step,
+    is_mid_line,
+    landings,
+    note_skipped_calls,
+    remaining_command,
+)
 from clrscope.handlers.debug.start.kinds import Start
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.debug.values.objects import ObjectReader
 
+_MUTE_SECONDS = 3
+_OVERFLOW_CHECKS = 5
+_ANSWER_SECONDS = 1
 _log = logging.getLogger(__name__)
 
 
@@ -34,6 +46,11 @@ class Run(Lifetime):
         self.lock = asyncio.Lock()
         """Held while a stop is read or left, since any resume makes netcoredbg forget the stop."""
         self.previous_locals: dict[tuple[str, int], dict[str, object]] = {}
+        self.previous_stack: list[object] = []
+        self.pauses = 0
+        """How many were asked for."""
+        self._overflow_text = OverflowText()
+        self._has_overflowed = False
         self._ids = ids
         self._step: Step | None = None
         self._is_detour = False
@@ -52,6 +69,34 @@ class Run(Lifetime):
             self._on_module(body["module"])
         elif event == "stopped" and not self._ending:
             self._spawn(self._on_stopped(body))
+
+    def _on_printed(self, data: bytes) -> None:
+        super()._on_printed(data)
+        if self._overflow_text.add(data):
+            self._spawn(self._end_if_overflowed())
+
+    async def _end_if_overflowed(self) -> None:
+        """The text alone may be a child process's. It is the program's own if the adapter is stuck on that stack."""
+        for _ in range(_OVERFLOW_CHECKS):
+            await asyncio.sleep(_ANSWER_SECONDS / _OVERFLOW_CHECKS)
+            if self._ending:
+                return
+            if self._overflow_text.has_frames and (self._has_overflowed or not await self._is_answering()):
+                self._has_overflowed = True
+                await self.end()
+                return
+        self._overflow_text.forget()
+
+    async def _is_answering(self) -> bool:
+        with falling_back(TimeoutError, ToolError):
+            return bool(await asyncio.wait_for(self.adapter.threads(), _ANSWER_SECONDS))
+        return False
+
+    async def overflow(self) -> Overflow | None:
+        """The stack overflow that has ended the program."""
+        if self.has_ended and self._overflow_text.has_frames and (self._has_overflowed or self.exit_code):
+            return await asyncio.to_thread(read_overflow, self._overflow_text.text, self.program)
+        return None
 
     def _on_ending(self) -> None:
         self.stop = None
@@ -78,11 +123,19 @@ class Run(Lifetime):
         async with self.lock:
             reason, thread_id = body.get("reason", "pause"), body.get("threadId", 0)
             stop = Stop(self.reader, self.program, self._ids, reason, thread_id, body.get("text", ""))
+            if reason == "exception" and thrown_type(stop) == OVERFLOW and self._overflow_text.has_frames:
+                self._has_overflowed = True  # No code can run on that stack, so nothing can be read at this stop.
+                self._begin_ending()
+                return
             try:
                 if command := await self._onward_command(stop):
                     self._is_detour = command == "stepOut"
+                    if reason == "exception":
+                        await self._note_passed(thrown_type(stop))
                     await self.adapter.resume(command, self._step.thread_id if self._step else thread_id)
                     return
+                if self._step:
+                    await note_skipped_calls(self._step, stop)
                 if self.bindings.landings:
                     stop.reason = "step" if stop.reason == "breakpoint" and not stop.breakpoint_ids else stop.reason
                     await self.bindings.set_landings([])
@@ -93,6 +146,18 @@ class Run(Lifetime):
             if not self._ending:
                 self.stop, self._step, self._is_pause_wanted = stop, None, False
                 self._on_change()
+
+    async def _note_passed(self, thrown: str) -> None:
+        """Each throw that is looked at halts the program, so a flood of one type is only sampled."""
+        if self.bindings.foresees and self.program.first_throws.note_passed(thrown):
+            self._spawn(self._unmute_later())
+        await self.bindings.watch_throws()
+
+    async def _unmute_later(self) -> None:
+        await asyncio.sleep(_MUTE_SECONDS)
+        self.program.first_throws.unmute()
+        with falling_back(ToolError):  # The program may have ended.
+            await self.bindings.watch_throws()
 
     async def _onward_command(self, stop: Stop) -> Resume | None:
         """None if the program should stay stopped."""
@@ -108,7 +173,7 @@ class Run(Lifetime):
             return None
         return await remaining_command(self._step, stop) if self._step else "continue"
 
-    async def resume(self, command: Resume, thread_id: int | None) -> None:
+    async def resume(self, command: Resume, thread_id: int | None, until: Sequence[Place] = ()) -> None:
         """Call with `lock` held, at a stop."""
         stop = self.stop
         assert stop
@@ -117,8 +182,11 @@ class Run(Lifetime):
         if step and len(await stop.frames(thread_id)) > step.depth:
             await self.bindings.set_landings(await landings(step, stop))
             command, step = "continue", None
+        elif until:
+            await self.bindings.set_landings(list(until))
+        self.program.first_throws.unmute()
         # Any stop makes netcoredbg forget a step.
-        await self.bindings.watch_nulls(step is None and self.program.first_throws.is_watching)
+        await self.bindings.watch_throws(step is None)
         self.stop, self._step, self._is_detour = None, step, False
         try:
             await self.adapter.resume(command, thread_id)
@@ -127,6 +195,9 @@ class Run(Lifetime):
             raise
 
     async def pause(self, thread_id: int | None) -> None:
+        self.pauses += 1
+        if self.stop:
+            return
         thread_id = await self.checked_thread(thread_id)
         # A pause that meets a breakpoint which we are passing over gives no event of its own.
         self._is_pause_wanted = True

@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, Literal
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
@@ -12,10 +13,10 @@ from clrscope.handlers.debug.adapter.netcoredbg import Resume
 from clrscope.handlers.debug.breakpoints.bindings import Breakpoint, BreakpointStatus
 from clrscope.handlers.debug.program.code import ProgramCode
 from clrscope.handlers.debug.program.output import OutputBuffer
-from clrscope.handlers.debug.program.places import Program
+from clrscope.handlers.debug.program.places import Place, Program
 from clrscope.handlers.debug.program.sources import SourceMap
 from clrscope.handlers.debug.session.run import Run
-from clrscope.handlers.debug.start.holding import command_for
+from clrscope.handlers.debug.start.holding import built_hook, command_for
 from clrscope.handlers.debug.start.kinds import Launch, Start
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
@@ -99,7 +100,9 @@ class DebugSession:
         main = start.assembly or (start.program if isinstance(start, Launch) else None)
         code = ProgramCode(self._services.get(Library), main)
         # With Just My Code, no breakpoint binds in an optimised assembly.
-        return Program(code, SourceMap(code), just_my_code=not code.has_optimised_main())
+        return Program(
+            code, SourceMap(code), not code.has_optimised_main(), partial(built_hook, self._services, Monitor())
+        )
 
     async def release(self) -> None:
         """Ends a launched process or detaches from an attached one. The session stays."""
@@ -146,11 +149,13 @@ class DebugSession:
                 raise ToolError(ErrorCode.NOT_STOPPED, f"The program of session '{self.id}' is running.")
             yield run.stop
 
-    async def resume(self, command: Resume, thread_id: int | None) -> None:
+    async def resume(self, command: Resume, thread_id: int | None, until: Sequence[Place] = ()) -> None:
         """Continuing a program that already runs is no error: the caller goes on to wait."""
+        if until and self.state == "running":
+            await self.require_run().bindings.set_landings(list(until))
         if command != "continue" or self.state != "running":
             async with self.stopped():
-                await self.require_run().resume(command, thread_id)
+                await self.require_run().resume(command, thread_id, until)
 
     def send_input(self, text: str | None, *, is_last: bool) -> None:
         """`text` is given a line end if it has none."""

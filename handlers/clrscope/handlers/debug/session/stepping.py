@@ -1,15 +1,26 @@
 """Steps that netcoredbg cannot start, or that a breakpoint which should not stop has cut short."""
 
 import asyncio
+import re
 from typing import NamedTuple
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import Resume
-from clrscope.handlers.debug.breakpoints.targets import other_lines
-from clrscope.handlers.debug.program.places import Place
-from clrscope.handlers.debug.stops.frames import Frame
+from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec, method_lines, resolve
+from clrscope.handlers.debug.program.code import ProgramCode
+from clrscope.handlers.debug.program.places import Place, Program
+from clrscope.handlers.debug.stops.frames import Frame, library_of
+from clrscope.handlers.debug.stops.statements import calls_in, points_at
 from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.metadata.typesigs import NamedType
+from clrscope.handlers.types.made_names import written_name
+
+_MAX_SKIPPED = 3
+_PLUMBING = re.compile(
+    r"^System\.Runtime\.CompilerServices\.|^System\..*\.(get|GetAwaiter|GetEnumerator|MoveNext|\.ctor)$"
+)
+"""Calls of the framework that the source does not show, or that nobody steps into."""
 
 
 class Step(NamedTuple):
@@ -32,11 +43,43 @@ async def begin_step(stop: Stop, command: Resume, thread_id: int) -> Step:
 
 async def landings(step: Step, stop: Stop) -> list[Place]:
     """netcoredbg makes no step from a frame without source, where a pause often ends. So run to the next user line."""
-    places = await asyncio.to_thread(other_lines, step.origin.document or "", step.origin.line, stop.program)
-    if step.command == "stepOut" or not places:
+    places = await asyncio.to_thread(method_lines, step.origin.document or "", step.origin.line, stop.program)
+    if step.command == "stepOut" or len(places) < 2:
         message = "The thread is inside framework code, from which netcoredbg cannot make this step."
         raise ToolError(ErrorCode.DEBUGGER_FAILED, message, suggestion="Use step_over, or continue to a breakpoint.")
     return places
+
+
+async def places_of_line(file: str, line: int, program: Program) -> list[Place]:
+    found = await asyncio.to_thread(resolve, BreakpointSpec(file, line), program)
+    if found.problem:
+        problem = found.problem.removesuffix(" It binds if a module that has it is loaded.")
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"Cannot run to {file}:{line}. {problem}")
+    return found.places
+
+
+async def note_skipped_calls(step: Step, stop: Stop) -> None:
+    """A step into code without symbols passes over it, and must not look as if the line called nothing."""
+    if step.command != "stepIn" or stop.reason != "step" or not (frames := await stop.frames()):
+        return
+    if len(frames) <= step.depth or frames[0].name == step.origin.name:
+        stop.skipped_calls = await asyncio.to_thread(_calls_without_symbols, step.origin, stop.program.code)
+    if stop.skipped_calls:
+        stop.notes.append(
+            f"The step did not enter {', '.join(stop.skipped_calls)}: there are no symbols for that code."
+        )
+
+
+def _calls_without_symbols(frame: Frame, code: ProgramCode) -> list[str]:
+    with_symbols = [each for each in code.own_assemblies() if each.symbols.pdb]
+    names = [
+        written_name(f"{call.parent.name.full.partition('`')[0]}.{call.name}")
+        for method, point in points_at(frame, code)[:1]
+        for call in calls_in(method, point)
+        if isinstance(call.parent, NamedType) and not any(each.own_type(call.parent.name.full) for each in with_symbols)
+    ]
+    written = [name for name in dict.fromkeys(names) if not _PLUMBING.search(name)]
+    return sorted(written, key=lambda name: library_of(name) is None)[:_MAX_SKIPPED]
 
 
 async def is_mid_line(step: Step, stop: Stop) -> bool:

@@ -19,11 +19,18 @@ from clrscope.handlers.toolchain.csharp import Compilation, compiled, find_sdk, 
 from clrscope.handlers.toolchain.dotnet import find_dotnet, version_folders
 from clrscope.handlers.toolchain.processes import Programs
 
+HOOK = "ClrScope.Hook"
 _HOOKS = "DOTNET_STARTUP_HOOKS"
 HOOK_SWITCH = "System.StartupHookProvider.IsSupported"
 _HOSTFXR = {"win32": "hostfxr.dll", "darwin": "libhostfxr.dylib"}.get(sys.platform, "libhostfxr.so")
 _QUIET_DEBUG_LOGGER = {"Logging__Debug__LogLevel__Default": "None"}
 """A host's default logging writes each line to the console and, if there is one, to the debugger as well."""
+
+
+def built_hook(services: Services, monitor: Monitor) -> Path:
+    """Blocks."""
+    hook = Compilation(HOOK, "library", Path(__file__).parent / "hook", require_sdk() / "ref", ["netstandard"])
+    return compiled(hook, services.get(Programs), monitor)
 
 
 @dataclass(frozen=True)
@@ -47,10 +54,7 @@ class Hold:
         self, env: Mapping[str, str], services: Services, monitor: Monitor, *, app: str | None, holds: bool = True
     ) -> dict[str, str]:
         """`env` with the startup hook, which acts in the first .NET process or in the one named `app`. Blocks."""
-        hook = Compilation(
-            "ClrScope.Hook", "library", Path(__file__).parent / "hook", require_sdk() / "ref", ["netstandard"]
-        )
-        hooks = (str(compiled(hook, services.get(Programs), monitor)), env.get(_HOOKS))
+        hooks = (str(built_hook(services, monitor)), env.get(_HOOKS))
         own = {
             _HOOKS: os.pathsep.join(filter(None, hooks)),
             "CLRSCOPE_HOOK_FOLDER": str(self.folder),

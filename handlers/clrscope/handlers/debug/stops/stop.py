@@ -1,12 +1,16 @@
 """One stop of a program: its threads' frames, and the ids that are valid until it resumes."""
 
 import asyncio
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal, TypeVar
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import Adapter
+from clrscope.handlers.debug.adapter.real_stack import real_stack
 from clrscope.handlers.debug.program.places import Program
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.values.objects import ObjectReader, Value
@@ -16,6 +20,7 @@ Reason = Literal["breakpoint", "step", "entry", "pause", "exception"]
 
 MAX_FRAMES = 1000
 _MAX_THREADS_SEARCHED = 64
+_WAIT = re.compile(r"System\.Threading\..*\.(Join|Wait)")
 
 
 class Stop:
@@ -35,6 +40,13 @@ class Stop:
         """What reports have worked out. Cleared when the user's own code has run or a value was set."""
         self.earlier_locals: dict[str, object] | None = None
         """What the report compares with, to say which locals changed."""
+        self.earlier_stack: list[object] | None = None
+        self.callers: dict[int, object] = {}
+        """The awaiting ones, by thread, once `awaiters.py` has found them."""
+        self.foreseen_stage: Literal["user-unhandled", "unhandled"] | None = None
+        """What will become of an exception that has only just been thrown."""
+        self.skipped_calls: list[str] = []
+        """Those that a step could not enter."""
         self._ids = ids
         self._stacks: dict[int, list[Frame]] = {}
         self._things: dict[int, object] = {}
@@ -43,7 +55,9 @@ class Stop:
     async def frames(self, thread_id: int | None = None) -> list[Frame]:
         thread_id = thread_id or self.thread_id
         if thread_id not in self._stacks:
-            self._stacks[thread_id] = [Frame(*each) for each in await self.adapter.stack_trace(thread_id, MAX_FRAMES)]
+            has_thrown = self.reason == "exception" and thread_id == self.thread_id
+            frames = await real_stack(self.adapter, thread_id, MAX_FRAMES, has_thrown=has_thrown)
+            self._stacks[thread_id] = [Frame(*each) for each in frames]
         return self._stacks[thread_id]
 
     async def user_frame(self, thread_id: int | None = None) -> Frame | None:
@@ -59,16 +73,21 @@ class Stop:
         raise ToolError(ErrorCode.EVALUATION_FAILED, message, suggestion="Take a frameId from another thread's stack.")
 
     async def prefer_user_thread(self) -> None:
-        """A pause names any thread, often an idle one."""
-        if await self.user_frame():
+        """A pause names any thread, often an idle one or one that only waits for another."""
+        if await self._is_at_work(self.thread_id):
             return
+        waiting = [self.thread_id] if await self.user_frame() else []
         for thread_id in list(await self.adapter.threads())[:_MAX_THREADS_SEARCHED]:
-            try:
-                if await self.user_frame(thread_id):
+            with falling_back(RefusedError):  # A thread that has not started has no stack.
+                if await self._is_at_work(thread_id):
                     self.thread_id = thread_id
                     return
-            except RefusedError:
-                continue
+                waiting += [thread_id] if await self.user_frame(thread_id) else []
+        self.thread_id = next(iter(waiting), self.thread_id)
+
+    async def _is_at_work(self, thread_id: int) -> bool:
+        above = takewhile(lambda each: each.document is None, await self.frames(thread_id))
+        return bool(await self.user_frame(thread_id)) and not any(_WAIT.match(each.name) for each in above)
 
     async def locals(self, frame: Frame) -> list[Value]:
         reference = await self.adapter.locals_reference(frame.adapter_id)
