@@ -25,7 +25,24 @@ server:
     references that were not found; pass their files in additionalAssemblies. Errors say what to do next.
   profileInstructions:
     lean: |
-      clrscope gives exact facts about .NET code.
+      clrscope gives exact facts about this repository's .NET code, its NuGet packages and its own framework version.
+      Ask by name, with no path. One call answers one question, so prefer it to grep and to guessing at an API.
+
+      - Where is it, and what do I import? find_symbol. Plain words search the docs.
+      - How do I use it? show_api, before you write a call that you are not sure of.
+      - What does it do? show_source, also for packages, generated code and embedded resources.
+      - Why did it fail? explain_error, with the trace or only the message.
+
+      within narrows or widens a question: a project, a DLL, Package@version, or a framework such as net8.0.
+
+      Answers come from the last build. If a reply has "stale", build as it says before you trust it. "omitted" says
+      what did not fit and how to get it.
+
+      To find a bug, observe instead of adding print statements. Call launch with breakpoints, or with the name of a
+      failing test. It returns when the program stops, with the line, stack and locals, as do continue and the steps.
+      evaluate takes C#. End with terminate.
+
+      load_tools adds the other tools, such as those for IL, attaching, invoking one method and comparing versions.
   listTtlSeconds: 3600
   preload: [types, members]
   profiles:

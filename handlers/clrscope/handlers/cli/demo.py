@@ -2,7 +2,6 @@
 
 import os
 import sys
-import textwrap
 import time
 from importlib.metadata import distribution
 from typing import Any
@@ -12,6 +11,8 @@ from mcp import Client, StdioServerParameters
 from mcp_types import TextContent
 
 _SHOWN = 6
+_LINES_SHOWN = 10
+_WIDTH = 150
 _TYPES_COMPARED = 200
 
 
@@ -20,10 +21,19 @@ class _Tour:
         self._client = client
         self._assembly = assembly
 
+    async def question(self, tool: str, *, within: str | None = None, **arguments: Any) -> None:
+        if answer := await self._call(tool, {"within": within} if within else {}, arguments):
+            lines = answer.get("lines", [])
+            rest = [f"... {len(lines) - _LINES_SHOWN} more lines"] if lines[_LINES_SHOWN:] else []
+            _show(*(line[:_WIDTH] for line in lines[:_LINES_SHOWN]), *rest, *filter(None, [answer.get("note")]))
+
     async def ask(self, tool: str, **arguments: Any) -> Any:
+        return await self._call(tool, {"assemblyPath": self._assembly}, arguments)
+
+    async def _call(self, tool: str, scope: dict[str, str], arguments: dict[str, Any]) -> Any:
         """The reply's data, or None after printing the error."""
         started = time.perf_counter()
-        result = await self._client.call_tool(tool, {"assemblyPath": self._assembly, **arguments})
+        result = await self._client.call_tool(tool, scope | arguments)
         shown = "".join(f" {key}={value}" for key, value in arguments.items())
         print(f"\n> {tool}{shown}  ({(time.perf_counter() - started) * 1000:.0f} ms)")
         if result.structured_content is None:
@@ -46,16 +56,13 @@ class _Tour:
         return True
 
     async def _tour_type(self, name: str) -> None:
-        if declared := await self.ask("get_type_info", typeName=name):
-            _show(declared["Declaration"])
+        await self.question("find_symbol", within=self._assembly, query=name.rpartition(".")[2])
+        await self.question("show_api", within=self._assembly, symbol=name)
         members = await self.ask("get_type_members", typeName=name, kinds="method", maxItems=_SHOWN)
         if members:
             _show(*(each["signature"] for each in members["members"]), f"... {members['total']} methods in all")
-        if docs := await self.ask("get_xml_docs_for_type", typeName=name):
-            _show(*textwrap.wrap(docs["docs"]["Summary"] or "(no summary)", 100))
-        fragment = members["members"][0]["name"] if members and members["members"] else "Get"
-        if hits := await self.ask("search_members", nameContains=fragment, maxItems=_SHOWN):
-            _show(*(f"{hit['declaringType']}: {hit['signature']}" for hit in hits["results"]))
+        if members and members["members"]:
+            await self.question("show_source", within=self._assembly, symbol=f"{name}.{members['members'][0]['name']}")
 
 
 def _show(*lines: str) -> None:

@@ -17,6 +17,7 @@ from clrscope.handlers.metadata.operands import USER_STRING, Operands
 from clrscope.handlers.metadata.schema import TableId
 from clrscope.handlers.metadata.typesigs import STRING, NamedType, is_named
 from clrscope.handlers.resolve.lookup import is_own
+from clrscope.handlers.types import known
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef, TypeKind
 from clrscope.handlers.types.digests import OWN, Digests, paths_by_tier
@@ -24,7 +25,8 @@ from clrscope.handlers.types.members import FieldDef, MethodDef
 from clrscope.handlers.types.scope import Scope
 
 MAX_MESSAGE_CHARS = 2_000
-_MAX_ASSEMBLIES = 8
+_MAX_ASSEMBLIES = 16
+_MAX_FORWARDING_BYTES = 24
 _SHORTEST_SEED = 8
 """In a library, shorter literals count only beside a longer one."""
 _NEARLY_AS_GOOD = 0.92
@@ -67,7 +69,19 @@ def origins_of(search: Search, scope: Scope, digests: Digests, message: str) -> 
                 origins += _origins_in(assembly, tiers[path], found, seeds, wanted)
     best = max((each.score for each in origins), default=0)
     good = [each for each in origins if each.score >= best * _NEARLY_AS_GOOD]
-    return sorted(good, key=lambda each: (not each.sites, each.tier, -each.score))
+    complete = [each for each in good if each.sites and covered(each.fits) == len(wanted) and not _lacks(each)]
+    referenced = {each.name for own in scope.assemblies if is_own(own) for each in own.module.references}
+
+    def order(origin: Origin) -> tuple[object, ...]:
+        name = origin.assembly.name
+        is_used = name in referenced or name in known.CORE_LIBRARIES
+        return not origin.sites, origin.tier, -round(origin.score / best, 1), not is_used, name.count("."), len(name)
+
+    return sorted(complete or good, key=order)
+
+
+def _lacks(origin: Origin) -> bool:
+    return any(fit.missing for fit in origin.fits)
 
 
 def _least(message: str) -> float:
@@ -77,7 +91,7 @@ def _least(message: str) -> float:
 def _score(found: list[Fit]) -> float:
     """What the message lacks counts for little, as people paste a part."""
     matched = covered(found)
-    return matched - min(sum(fit.missing for fit in found) / 4, matched / 5)
+    return matched - min(sum(fit.missing for fit in found) / 4, matched / 20)
 
 
 def _origins_in(assembly: Assembly, tier: int, found: list[Fit], seeds: list[Fit], message: str) -> Iterator[Origin]:
@@ -147,9 +161,11 @@ def uses_of(member: MethodDef | FieldDef) -> list[Site]:
 
 
 def _is_accessor(method: MethodDef) -> bool:
-    """It only hands the text on: it sits with the resource manager."""
+    """It only hands the text on: it is tiny, or it sits with the resource manager."""
     if not method.is_static or method.raw_signature.return_type != STRING:
         return False
+    if (body := read_body(method.module, method.row)) and len(body.code) <= _MAX_FORWARDING_BYTES:
+        return True
     return any(is_named(each.raw_type, "System.Resources.ResourceManager") for each in method.declaring_type.fields)
 
 
@@ -170,7 +186,7 @@ def _calls_taking(helper: TypeDef, enum: TypeDef) -> list[Site]:
         last = method.raw_signature.parameters[-1:]
         return any(isinstance(each, NamedType) and each.name == enum.name for each in last)
 
-    return sites_of_members(helper.assembly, filter(ends_with_it, helper.methods))
+    return sites_of_members(helper.assembly, [each for each in helper.methods if ends_with_it(each)])
 
 
 def _passes(site: Site, value: object) -> bool:

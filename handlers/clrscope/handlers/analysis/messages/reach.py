@@ -6,9 +6,10 @@ from clrscope.handlers.analysis.il.sites import Site
 from clrscope.handlers.analysis.messages.origins import uses_of
 from clrscope.handlers.analysis.search.inheritance import declarations_of
 from clrscope.handlers.analysis.search.searching import Search
+from clrscope.handlers.resolve.lookup import is_own
 from clrscope.handlers.types.members import MethodDef
 
-_MAX_METHODS = 250
+_MAX_METHODS = 400
 
 
 def is_public_api(method: MethodDef) -> bool:
@@ -28,7 +29,7 @@ def public_callers(search: Search, sites: Iterable[Site]) -> tuple[list[Site], b
     for position, (method, site) in enumerate(pending):  # Grows as it is read.
         search.monitor.check()
         if position >= _MAX_METHODS:
-            return found, False
+            return _public_if_any(found), False
         with search.surviving(method.assembly):
             is_public = is_public_api(method)
             callers = _callers(method) if not is_public or _is_helper(method) else []
@@ -38,7 +39,12 @@ def public_callers(search: Search, sites: Iterable[Site]) -> tuple[list[Site], b
                 if (author := caller.user_method) not in seen:
                     seen.add(author)
                     pending.append((author, caller))
-    return sorted(found, key=lambda each: not is_public_api(each.user_method)), True
+    return _public_if_any(found), True
+
+
+def _public_if_any(sites: list[Site]) -> list[Site]:
+    """In the user's code, a private handler or an entry point is an end too."""
+    return [each for each in sites if is_own(each.assembly) or is_public_api(each.user_method)] or sites
 
 
 def _callers(method: MethodDef) -> list[Site]:

@@ -80,7 +80,8 @@ def fits(texts: Iterable[Text], message: str) -> Iterator[Fit]:
 
 
 def _fit(text: Text, message: str, excerpt: str) -> Fit | None:
-    spans, position, missing = [], 0, 0
+    spans: list[tuple[int, int]] = []
+    position = missing = 0
     for piece in text.pieces:
         start, length = message.find(piece.removesuffix("."), position), len(piece)
         if start < 0:  # The message may have been cut short, or pasted from its middle.

@@ -11,6 +11,7 @@ from clrscope.handlers.analysis.search.type_extensions import usable_extensions
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.caveats import report_framework
 from clrscope.handlers.calls.symbols import symbol_asked
 from clrscope.handlers.calls.targets import report_missing_supertypes, scope_asked
 from clrscope.handlers.present.compact import Entry, Section, compact_answer
@@ -41,6 +42,7 @@ def show_api(request: ShowApiRequest, call: Call) -> Answer:
     if symbol.type is None:
         return compact_answer(request, call, _namespace(symbol, lines))
     report_missing_supertypes(call, symbol.type)
+    report_framework(call, type_holding(symbol.members[0]) if symbol.members else symbol.type)
     if symbol.members:
         advice = "Parameter types pick one overload, as in Type.Member(string, int)." if symbol.members[1:] else ""
         return compact_answer(request, call, _member(symbol.members, lines), advice=advice)

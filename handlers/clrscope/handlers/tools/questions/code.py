@@ -11,6 +11,7 @@ from clrscope.handlers.base import log
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.text import decode_text
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.caveats import report_framework
 from clrscope.handlers.calls.symbols import symbol_asked
 from clrscope.handlers.calls.targets import scope_asked
 from clrscope.handlers.metadata.resources import holds_strings, resource_bytes, resource_rows, resource_strings
@@ -51,6 +52,7 @@ def show_source(request: ShowSourceRequest, call: Call) -> Answer:
             raise ToolError(
                 ErrorCode.INVALID_ARGUMENT, message, suggestion="List its types with show_api, and ask for one."
             )
+        report_framework(call, symbol.type)
         files = SourceFiles(call.services, call.monitor)
         entities: list[Holder] = list(symbol.members[:_MAX_OVERLOADS]) or [symbol.type]
         text = "\n".join(dict.fromkeys(part for each in entities for part in _code(each, files, call, notes)))
@@ -69,8 +71,9 @@ def show_source(request: ShowSourceRequest, call: Call) -> Answer:
 
 
 def _code(entity: Holder, files: SourceFiles, call: Call, notes: list[str]) -> Iterator[str]:
+    found: list[Cut | NoSourceError] = []
     try:
-        found = list(type_source(entity, files)) if isinstance(entity, TypeDef) else [original_source(entity, files)]
+        found += type_source(entity, files) if isinstance(entity, TypeDef) else [original_source(entity, files)]
     except NoSourceError as error:
         found = [error]
     method = None if isinstance(entity, TypeDef) else modifier_source(entity)

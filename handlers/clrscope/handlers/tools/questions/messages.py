@@ -14,11 +14,13 @@ from clrscope.handlers.present.compact import Entry, Section, clipped
 from clrscope.handlers.present.symbol_lines import origin, searched
 from clrscope.handlers.resolve.lookup import is_own
 from clrscope.handlers.resolve.workspace import shown_path
-from clrscope.handlers.types.digests import Digests
+from clrscope.handlers.types.digests import OWN, Digests
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.scope import Scope
 
-_MAX_FOLLOWED = 3
+_MAX_FOLLOWED = 4
+_FIRST_USES = 5
+"""Of each text, before the rest of any."""
 _MAX_TEXT_CHARS = 200
 _USUAL_COUNT = 15
 
@@ -33,12 +35,15 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
         return []
     if not any(each.is_whole for each in origins):
         notes.append("Only a part of the message was found, so this may not be its source.")
-    thrown = [(each, site) for each in origins for site in _distinct(each.sites) or [None]]
-    thrown = [pair for pair in thrown if pair[1]] or thrown
-    followed = list(dict.fromkeys(each.assembly for each in origins))[:_MAX_FOLLOWED]
-    sites = [site for each in origins if each.assembly in followed for site in each.sites]
-    above, is_whole = public_callers(search, sites)
-    if not is_whole:
+    used = [(each, _distinct(each.sites)) for each in origins if each.sites]
+    thrown: list[tuple[Origin, Site | None]] = [(each, site) for each, sites in used for site in sites[:_FIRST_USES]]
+    thrown += [(each, site) for each, sites in used for site in sites[_FIRST_USES:]]
+    thrown = thrown or [(each, None) for each in origins]
+    followed = origins[:_MAX_FOLLOWED] if origins[0].tier != OWN else origins
+    sites = [site for each in followed for site in each.sites]
+    walks = [public_callers(search, each.sites) for each in followed]
+    above = [site for found, _ in walks for site in found]
+    if not all(is_whole for _, is_whole in walks):
         notes.append("It is reached from more methods than were followed.")
     public = {each.user_method for each in (*sites, *above) if is_public_api(each.user_method)}
     in_libraries = [each for each in public if not is_own(each.assembly)]
@@ -53,7 +58,7 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
         return f"  {_site(site, call)} calls {site.member.name}"
 
     return [
-        Section("uses", thrown, use, usual_count=_USUAL_COUNT),
+        Section("uses", thrown, use, label=lambda pair: _name(pair[1]) if pair[1] else "", usual_count=_USUAL_COUNT),
         Section("of your calls", _distinct(yours), calling, "Your calls that can end there:", usual_count=_USUAL_COUNT),
         Section(
             "callers", _distinct(above), lambda site: f"  {_site(site, call)}", "Reached from:", _name, _USUAL_COUNT

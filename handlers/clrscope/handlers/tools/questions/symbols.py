@@ -18,6 +18,7 @@ from clrscope.handlers.analysis.search.symbol_search import (
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.caveats import report_framework
 from clrscope.handlers.calls.symbols import symbol_asked
 from clrscope.handlers.calls.targets import scope_asked
 from clrscope.handlers.present.compact import Entry, Section, compact_answer
@@ -75,6 +76,8 @@ def find_symbol(request: FindSymbolRequest, call: Call) -> Answer:
     if len(matches) == MAX_MATCHES and (len(exact) >= MAX_MATCHES or not (exact or documented)):
         notes.append(f"Only the best {MAX_MATCHES} names were kept. Narrow the query, as in Type.Member.")
     report_all_unreadable(call, search.unreadable)
+    if exact:
+        report_framework(call, type_holding(exact[0].overloads[0]))
     lines = _Lines(call)
     sections = [
         Section("namespaces", [symbol] if symbol.namespace else [], _namespace_line),

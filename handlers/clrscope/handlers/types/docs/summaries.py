@@ -6,7 +6,7 @@ from array import array
 from bisect import bisect_right
 from itertools import accumulate
 from pathlib import Path
-from xml.etree.ElementTree import ParseError
+from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import ElementTree
 
@@ -60,7 +60,7 @@ def one_line_doc(entity: Documented, digests: Digests) -> str:
         files = (digests.of_file(path, watch, Summaries) for path in doc_paths(entity.assembly, doc_id(owner)))
         markup = next((file.markup[wanted] for file in files if file and wanted in file.markup), "")
         if markup and "<inheritdoc" not in markup:
-            summary = ElementTree.fromstring(f"<summary>{markup}</summary>")
+            summary: Element | None = ElementTree.fromstring(f"<summary>{markup}</summary>")
         else:
             summary = comment.element.find("summary") if (comment := comment_of(entity)) else None
         return _SENTENCE_END.split(prose(summary) or "", maxsplit=1)[0]
