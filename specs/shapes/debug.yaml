@@ -184,11 +184,25 @@ shapes:
       buildErrors: {type: array, items: string, optional: true}
       problem: {type: string, optional: true}
 
+  TestOutcome:
+    properties:
+      name: string
+      outcome: {type: string, enum: [passed, failed, skipped]}
+      message: {type: string, optional: true}
+      at: {type: array, items: string, optional: true, description: "Where it failed, innermost first."}
+
+  TestResults:
+    properties:
+      passed: integer
+      failed: integer
+      skipped: integer
+      results: {type: array, items: TestOutcome, description: "Failures first, as many as fit."}
+
   StopReport:
     description: The keys from reason to exception are present only when the program is stopped. A stack overflow, which ends it, leaves location and exception.
     properties:
       sessionId: string
-      state: {type: string, enum: [running, stopped, exited]}
+      state: {type: string, enum: [running, stopped, exited, building]}
       processId: integer?
       reason: {type: string, optional: true, enum: [breakpoint, step, entry, pause, exception]}
       threadId: {type: integer, optional: true}
@@ -211,4 +225,5 @@ shapes:
         description: "Those that need attention: unbound, moved to another line, or with a warning."
       staleModules: {type: array, items: string, optional: true, description: Files rebuilt since they were loaded.}
       notes: {type: array, items: string, optional: true}
+      tests: {type: TestResults, optional: true, description: Once the tests of a launch have ended.}
       watch: {type: WatchState, optional: true, description: In a session from launch_watch.}

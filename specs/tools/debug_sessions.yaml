@@ -10,6 +10,14 @@ errors:
     fault: missing
     description: No .NET process, or more than one, fits. recommendedParams.processes lists the candidates.
     suggestion: Pass the processId of one of the listed processes.
+  TestNotFound:
+    fault: missing
+    description: No test has that name, or the runner ran none. recommendedParams.candidates lists the nearest.
+    suggestion: Pass one of the candidates as test.
+  AmbiguousTest:
+    fault: arguments
+    description: The name fits tests in several classes or projects.
+    suggestion: Pass one of the candidates as test.
 
 argumentSets:
   ResumeArguments:
@@ -47,15 +55,15 @@ tools:
     group: debug
     requires: [runtime, netcoredbg]
     description: >
-      Run a .NET program under the debugger and wait for its first stop. Pass breakpoints here: the reply then has the
-      location, source, stack and locals. A project is built first.
+      Build and debug a .NET program or test, and wait for its first stop: location, source, stack and locals. Pass
+      breakpoints here. With none, a test stops where it fails.
     effect: runsCode
     async: true
     input:
       uses: [NewSessionArguments]
-      required: [program]
       properties:
-        program: {type: string, path: true, minLength: 1, description: "A .dll, an apphost, or a project file or folder."}
+        program: {type: string, path: true, minLength: 1, description: "A project, .dll, apphost or app.cs."}
+        test: {type: string, minLength: 1, maxLength: 1000, description: "Method, Class.Method, Class or Method(1, 2). Needs no program."}
         args: {type: array, items: string, description: Replaces those of the launch profile.}
         cwd: {type: string, path: true, description: By default the folder of program.}
         stopAtEntry: {type: boolean, default: false}
@@ -64,7 +72,8 @@ tools:
         stdin: {type: string, description: "All its input. Else, feed it with continue."}
     kind: debug.stop
     output: StopReport
-    errors: [ProgramNotFound, InvalidProgram, InvalidAssembly, BuildFailed, LaunchProfileNotFound]
+    errors: [ProgramNotFound, InvalidProgram, InvalidAssembly, BuildFailed, LaunchProfileNotFound, TestNotFound, AmbiguousTest,
+             DotnetNotFound, HostFailed]
     examples:
       - title: Break at a line and read the locals
         needs: recorded_debugger
@@ -130,7 +139,8 @@ tools:
         rebuild: {type: boolean, default: false, description: Build its project first.}
     kind: debug.stop
     output: StopReport
-    errors: [DebuggerFailed, DebuggerNotFound, ProgramNotFound, InvalidProgram, InvalidAssembly, BuildFailed, LaunchProfileNotFound]
+    errors: [DebuggerFailed, DebuggerNotFound, ProgramNotFound, InvalidProgram, InvalidAssembly, BuildFailed, LaunchProfileNotFound,
+             TestNotFound, AmbiguousTest]
     examples:
       - title: Back to the same breakpoint
         needs: recorded_debugger
@@ -250,6 +260,7 @@ tools:
         timeoutMs: {type: integer, minimum: 0, maximum: 600000, default: 0, description: How long to wait for a stop or an exit.}
     kind: debug.stop
     output: StopReport
+    errors: [BuildFailed, InvalidProgram, TestNotFound, AmbiguousTest, DebuggerFailed]
     examples:
       - title: At a breakpoint
         needs: recorded_debugger

@@ -57,7 +57,7 @@ tools:
     group: debug
     requires: [runtime, sdk]
     description: >
-      Run one method of a built assembly with JSON arguments, without starting the application, and get its result,
+      Run one method with JSON arguments, without starting the application, and get its result,
       logs and console output. Private methods and properties work too. Tasks are awaited, and ILogger,
       CancellationToken and out parameters are supplied: leave them out. A wrong call lists the real overloads.
       Without debug, the method is ended after timeoutMs, by default 30 s.
@@ -67,7 +67,7 @@ tools:
       uses: [NewSessionArguments]
       required: [assembly, type, method]
       properties:
-        assembly: {type: string, minLength: 1, path: true, description: The .dll that holds the type.}
+        assembly: {type: string, minLength: 1, path: true, description: "The .dll that holds the type, or its project, which is built first."}
         type: {type: string, minLength: 1, description: 'A full or simple name; Box<int> for a generic type.'}
         method: {type: string, minLength: 1, description: 'A method or a property; Max<int> for a generic method.'}
         args: {type: array, items: {type: any, nullable: true}, description: One JSON value for each parameter.}
@@ -79,7 +79,7 @@ tools:
     kind: debug.invoke
     output: [InvokeOutcome, StopReport]
     errors: [AssemblyNotFound, InvalidAssembly, TypeNotFound, AmbiguousTypeName, DependencyResolutionFailed,
-             DotnetNotFound, HostFailed]
+             DotnetNotFound, HostFailed, BuildFailed, InvalidProgram]
     examples:
       - title: A static method
         arguments: {assembly: Callee/bin/Debug/net10.0/Callee.dll, type: Callee.Text, method: FormatName, args: [John, Doe]}

@@ -7,7 +7,7 @@ tools:
     requires: [runtime, sdk, netcoredbg]
     description: >
       Debug a project under dotnet watch. Each saved edit rebuilds and restarts it, with the debugger attached before
-      Main and the breakpoints back. After an edit, call status with timeoutMs for the next stop or the build errors.
+      Main and the breakpoints following their lines. After an edit, call status with timeoutMs for the new app or the build errors.
     effect: runsCode
     async: true
     input:

@@ -5,6 +5,7 @@ from enum import StrEnum
 class ErrorCode(StrEnum):
     ACCESS_DENIED = "AccessDenied"
     AMBIGUOUS_TARGET_FRAMEWORK = "AmbiguousTargetFramework"
+    AMBIGUOUS_TEST = "AmbiguousTest"
     AMBIGUOUS_TYPE_NAME = "AmbiguousTypeName"
     ASSEMBLY_NOT_FOUND = "AssemblyNotFound"
     ASSETS_FILE_NOT_FOUND = "AssetsFileNotFound"
@@ -49,6 +50,7 @@ class ErrorCode(StrEnum):
     STALE_ASSEMBLY_HANDLE = "StaleAssemblyHandle"
     STALE_REFERENCE = "StaleReference"
     TARGET_FRAMEWORK_NOT_FOUND = "TargetFrameworkNotFound"
+    TEST_NOT_FOUND = "TestNotFound"
     TOOL_NOT_FOUND = "ToolNotFound"
     TOOL_NOT_LOADED = "ToolNotLoaded"
     TYPE_FORWARDED = "TypeForwarded"

@@ -101,7 +101,8 @@ class TerminateRequest(SessionArguments):
 
 
 class LaunchRequest(NewSessionArguments):
-    program: Annotated[str, Field(min_length=1)]
+    program: Annotated[str | None, Field(min_length=1)] = None
+    test: Annotated[str | None, Field(max_length=1000, min_length=1)] = None
     args: list[str] | None = None
     cwd: str | None = None
     stop_at_entry: Annotated[bool, Field(alias="stopAtEntry")] = False

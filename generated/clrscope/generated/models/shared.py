@@ -374,13 +374,27 @@ class WatchState(Model):
     problem: str | None = None
 
 
+class TestOutcome(Model):
+    name: str
+    outcome: Literal["passed", "failed", "skipped"]
+    message: str | None = None
+    at: list[str] | None = None
+
+
+class TestResults(Model):
+    passed: int
+    failed: int
+    skipped: int
+    results: list[TestOutcome]
+
+
 class StopReport(Model):
     """
     The keys from reason to exception are present only when the program is stopped. A stack overflow, which ends it, leaves location and exception.
     """
 
     session_id: Annotated[str, Field(alias="sessionId")]
-    state: Literal["running", "stopped", "exited"]
+    state: Literal["running", "stopped", "exited", "building"]
     process_id: Annotated[int | None, Field(alias="processId")]
     reason: Literal["breakpoint", "step", "entry", "pause", "exception"] | None = None
     thread_id: Annotated[int | None, Field(alias="threadId")] = None
@@ -399,6 +413,7 @@ class StopReport(Model):
     breakpoints: list[BreakpointState] | None = None
     stale_modules: Annotated[list[str] | None, Field(alias="staleModules")] = None
     notes: list[str] | None = None
+    tests: TestResults | None = None
     watch: WatchState | None = None
 
 

@@ -7,7 +7,7 @@ from clrscope.handlers.base.errors import ToolError, nearest
 from clrscope.handlers.base.files import is_file, is_folder, list_folder
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.paths import given_path
-from clrscope.handlers.resolve.projects import PROJECT_SUFFIXES, is_solution
+from clrscope.handlers.resolve.projects import PROJECT_SUFFIXES, is_project, is_solution
 
 PASS_A_PROGRAM = "Pass an application's .dll or apphost, or its project file."
 
@@ -32,6 +32,13 @@ def locate_program(text: str, context: Context) -> Path:
             recommended_params={"candidates": list(map(str, projects))} if projects else None,
         )
     return projects[0]
+
+
+def project_given(text: str, context: Context) -> Path | None:
+    """The project, if the text names one or its folder."""
+    path = given_path(text, context)
+    projects = projects_in(path) if is_folder(path) else [path] if is_file(path) and is_project(path) else []
+    return projects[0] if len(projects) == 1 else None
 
 
 def projects_in(folder: Path) -> list[Path]:

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import replace
+from pathlib import Path
 
 from clrscope.generated.models.debug_sessions import (
     AttachRequest,
@@ -29,14 +30,18 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.debug.adapter.netcoredbg import Resume
+from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
 from clrscope.handlers.debug.program.places import Place
 from clrscope.handlers.debug.session.registry import Sessions
 from clrscope.handlers.debug.session.session import DebugSession
 from clrscope.handlers.debug.session.stepping import places_of_line
 from clrscope.handlers.debug.session.trail import take_steps
+from clrscope.handlers.debug.start.background import Background
 from clrscope.handlers.debug.start.kinds import Attach, Launch
 from clrscope.handlers.debug.start.launching import LaunchOptions, prepare_launch
+from clrscope.handlers.debug.start.testing.choosing import locate_tests
 from clrscope.handlers.diagnostics.processes import find_process
+from clrscope.handlers.present.launch_reports import launcher_of
 from clrscope.handlers.present.stop_reports import (
     breakpoint_specs,
     end_session,
@@ -49,27 +54,43 @@ from clrscope.handlers.resolve.programs import locate_program
 
 async def launch(request: LaunchRequest, call: Call) -> StopReport:
     cwd = given_path(request.cwd, call) if request.cwd else None
-    program = await asyncio.to_thread(locate_program, request.program, call)
+    program = await asyncio.to_thread(_program_of, request, call)
     options = LaunchOptions(
-        program, request.args, cwd, request.env, request.launch_profile, request.stop_at_entry, request.stdin
+        program,
+        request.args,
+        cwd,
+        request.env,
+        request.launch_profile,
+        request.stop_at_entry,
+        request.stdin,
+        request.test,
     )
-    start = await asyncio.to_thread(prepare_launch, options, call.services, call.monitor)
 
-    async def restarter(rebuild: bool, monitor: Monitor) -> None:
-        nonlocal start
-        if rebuild:
-            await session.release()  # On Windows a running program locks its files.
-        again = options if rebuild else replace(options, built=start.program)
-        start = await asyncio.to_thread(prepare_launch, again, call.services, monitor, build=rebuild)
-        await session.start(start, monitor)
+    def prepare(last: Launch | None, rebuild: bool, monitor: Monitor) -> Launch:
+        built = None if rebuild or last is None else last.assembly if last.test else last.program
+        return prepare_launch(replace(options, built=built), call.services, monitor, build=rebuild)
 
-    name = (start.assembly or start.program).stem
-    breakpoints = breakpoint_specs(request.breakpoints)
-    sessions = call.services.get(Sessions)
-    async with sessions.opening(name, "launch", str(start.program), request.session_id, breakpoints) as session:
-        session.restarter = restarter
-        await session.start(start, call.monitor)
-    return await stop_report(session, request.timeout_ms, expects_stop=request.stop_at_entry)
+    sessions, breakpoints = call.services.get(Sessions), breakpoint_specs(request.breakpoints)
+    if request.test and not (breakpoints or sessions.pending):
+        breakpoints.append(BreakpointSpec(exception="user-unhandled", is_test_failure=True))
+    build = Background(lambda monitor: prepare(None, False, monitor))
+    is_built = await build.wait_or_cancel(call.monitor)
+    name = ((build.result.result().assembly if is_built else None) or program).stem
+    try:
+        async with sessions.opening(name, "launch", str(program), request.session_id, breakpoints) as session:
+            await launcher_of(session, prepare).start(build, call.monitor)
+    except BaseException:
+        build.cancel()
+        raise
+    return await stop_report(session, request.timeout_ms if is_built else 0, expects_stop=request.stop_at_entry)
+
+
+def _program_of(request: LaunchRequest, call: Call) -> Path:
+    if request.test:
+        return locate_tests(request.program, request.test, call)
+    if request.program is None:
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "launch needs program, or test.")
+    return locate_program(request.program, call)
 
 
 async def attach(request: AttachRequest, call: Call) -> StopReport:
@@ -94,7 +115,7 @@ async def restart(request: RestartRequest, call: Call) -> StopReport:
         raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion=f"End it and call {session.mode} again.")
     await session.restarter(request.rebuild, call.monitor)
     stops_at_entry = bool(session.run and isinstance(session.run.start, Launch) and session.run.start.stop_at_entry)
-    return await stop_report(session, request.timeout_ms, expects_stop=stops_at_entry)
+    return await stop_report(session, 0 if session.is_building else request.timeout_ms, expects_stop=stops_at_entry)
 
 
 async def _step(command: Resume, request: StepArguments, call: Call) -> StopReport:
@@ -152,8 +173,8 @@ async def pause(request: PauseRequest, call: Call) -> StopReport:
 
 async def status(request: StatusRequest, call: Call) -> StopReport:
     session, deadline = session_of(call), time.monotonic() + request.timeout_ms / 1000
-    if session.catch_up and request.timeout_ms:
-        await session.catch_up(request.timeout_ms / 1000)
+    if session.catch_up and request.timeout_ms and await session.catch_up(request.timeout_ms / 1000, call.monitor):
+        return await stop_report(session)
     return await stop_report(session, max(round((deadline - time.monotonic()) * 1000), 0))
 
 

@@ -28,6 +28,8 @@ async def launch_watch(request: LaunchWatchRequest, call: Call) -> StopReport:
 
     def complete_report(report: StopReport) -> None:
         report.watch = _state(watcher)
+        report.notes = [*(report.notes or ()), *watcher.notes] or None
+        watcher.notes, watcher.reported_starts = [], watcher.starts
 
     project, breakpoints = path, breakpoint_specs(request.breakpoints)
     sessions = call.services.get(Sessions)
@@ -36,6 +38,7 @@ async def launch_watch(request: LaunchWatchRequest, call: Call) -> StopReport:
         session.on_close.append(watcher.close)
         session.restarter = restarter
         session.catch_up = watcher.catch_up
+        session.on_breakpoints_changed = watcher.remember_lines
         session.complete_report = complete_report
         await asyncio.shield(watcher.start())
     if request.timeout_ms is None:

@@ -8,6 +8,7 @@ import re
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.debug.breakpoints.bindings import Bindings, Breakpoint
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
+from clrscope.handlers.debug.exceptions.failing_tests import fails_test
 from clrscope.handlers.debug.exceptions.fates import foresee, is_repeat
 from clrscope.handlers.debug.exceptions.nulls import note_throw
 from clrscope.handlers.debug.exceptions.report import is_of_type, stage_of, thrown_type
@@ -51,15 +52,19 @@ async def _stops_for_exception(stop: Stop, bindings: Bindings, output: OutputBuf
         stop.breakpoint_ids = [each.id for each in reached if await _passes(each, stop, output)]
         return bool(stop.breakpoint_ids)
 
+    awaits_failure = any(each.spec.is_test_failure for each in bindings.breakpoints)
     if stage_of(stop) == "thrown":
         if thrown_type(stop) == NULL_REFERENCE:
             await note_throw(stop)
         if await is_held():
             return True
-        if bindings.foresees and thrown_type(stop) not in stop.program.first_throws.muted:
+        if bindings.foresees and not awaits_failure and thrown_type(stop) not in stop.program.first_throws.muted:
             await foresee(stop)
     if stage_of(stop) == "unhandled":
         return not await is_repeat(stop)
+    if awaits_failure:
+        is_first_word = stage_of(stop) == "thrown" or thrown_type(stop) in stop.program.first_throws.muted
+        return is_first_word and await fails_test(stop) and await is_held()
     return stage_of(stop) == "user-unhandled" and await is_held()
 
 

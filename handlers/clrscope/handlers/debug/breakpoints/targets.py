@@ -49,6 +49,8 @@ class BreakpointSpec:
     condition: str | None = None
     hit_count: int | None = None
     log_message: str | None = None
+    is_test_failure: bool = False
+    """With `user-unhandled`: only an exception that fails the test."""
 
     @property
     def target(self) -> tuple[object, ...]:

@@ -46,6 +46,8 @@ class Program:
     just_my_code: bool
     build_hook: Callable[[], Path]
     """The assembly that reads async stacks, for a program that was not started with it."""
+    test_functions: frozenset[str] = frozenset()
+    """The `method_key` of each test that is being run, and of its set-up and tear-down."""
     first_throws: FirstThrows = field(default_factory=FirstThrows)
 
 

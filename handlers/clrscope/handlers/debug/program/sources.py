@@ -116,8 +116,14 @@ class SourceMap:
     def lines(self, file: SourceFile) -> list[str]:
         """From the PDB if it has the source, else from the local file. Empty if there is neither."""
         path = self.local_path(file)
-        content = file.pdb.embedded_source(file.document) or (path and _content(path))
-        if not content:
-            return []
-        text = decode_text(content)
-        return re.split(r"\r\n|[\r\n\x85\u2028\u2029]", text.removesuffix("\n").removesuffix("\r"))
+        return _lines(file.pdb.embedded_source(file.document) or (path and _content(path)))
+
+
+def lines_on_disk(path: Path) -> list[str]:
+    return _lines(_content(path))
+
+
+def _lines(content: bytes | None) -> list[str]:
+    if not content:
+        return []
+    return re.split(r"\r\n|[\r\n\x85\u2028\u2029]", decode_text(content).removesuffix("\n").removesuffix("\r"))

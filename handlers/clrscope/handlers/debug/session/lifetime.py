@@ -44,6 +44,8 @@ class Lifetime:
         """What went wrong in the debugger as the run ended."""
         self.has_asked_for_input = False
         """It began to wait for input, and no call has yet ended its own wait for that."""
+        self.first_line = output.total
+        """How many lines of the session's output came before this run."""
         self._output = output
         self._on_change = on_change
         self._liveness = Liveness(start.process_id) if isinstance(start, Attach) else None

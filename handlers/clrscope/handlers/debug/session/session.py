@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import math
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, Literal
@@ -25,6 +27,7 @@ from clrscope.handlers.types.library import Library
 State = Literal["running", "stopped", "exited"]
 
 _PATIENT_SECONDS = 10.0
+_TEST_SECONDS = 30.0
 _BRIEF_SECONDS = 1.0
 
 
@@ -43,10 +46,15 @@ class DebugSession:
         """What `restart` calls, with its `rebuild`."""
         self.on_close: list[Callable[[], Awaitable[None]]] = []
         """Awaited after the process has been released, also when the server ends."""
-        self.catch_up: Callable[[float], Awaitable[None]] | None = None
-        """What `status` calls, with its time in seconds, before it trusts the state that it finds."""
+        self.catch_up: Callable[[float, Monitor], Awaitable[bool]] | None = None
+        """What `status` calls, with its time in seconds, before it trusts the state. True if there is news to tell."""
+        self.on_breakpoints_changed: Callable[[], Awaitable[None]] | None = None
         self.complete_report: Callable[[Any], None] | None = None
         """Adds what its mode knows to each StopReport, a shape that this layer cannot name."""
+        self.answer_by = math.inf
+        """When the call that began a build must have its reply, on the monotonic clock."""
+        self.is_building = False
+        """A build has outlasted the call that began it."""
         self.is_closed = False
         self._services = services
         self._ids = ids
@@ -100,9 +108,9 @@ class DebugSession:
         main = start.assembly or (start.program if isinstance(start, Launch) else None)
         code = ProgramCode(self._services.get(Library), main)
         # With Just My Code, no breakpoint binds in an optimised assembly.
-        return Program(
-            code, SourceMap(code), not code.has_optimised_main(), partial(built_hook, self._services, Monitor())
-        )
+        tested = start.test.functions if isinstance(start, Launch) and start.test else frozenset()
+        hook = partial(built_hook, self._services, Monitor())
+        return Program(code, SourceMap(code), not code.has_optimised_main(), hook, test_functions=tested)
 
     async def release(self) -> None:
         """Ends a launched process or detaches from an attached one. The session stays."""
@@ -119,7 +127,10 @@ class DebugSession:
     async def wait(self, timeout_ms: int | None, *, expects_stop: bool = False) -> None:
         """Until the program stops, exits or asks for input. By default for long only if something could stop it."""
         could_stop = expects_stop or bool(self.breakpoints)
-        seconds = (_PATIENT_SECONDS if could_stop else _BRIEF_SECONDS) if timeout_ms is None else timeout_ms / 1000
+        usual = _PATIENT_SECONDS if could_stop else _BRIEF_SECONDS
+        if self.run and self.run.program.test_functions:  # Its runner takes some seconds to begin and to end.
+            usual = max(min(_TEST_SECONDS, self.answer_by - time.monotonic()), _BRIEF_SECONDS)
+        seconds, self.answer_by = usual if timeout_ms is None else timeout_ms / 1000, math.inf
         if run := self.live_run:
             await run.notice_death()
         with contextlib.suppress(TimeoutError):
@@ -171,6 +182,8 @@ class DebugSession:
 
     async def apply_breakpoints(self) -> None:
         """Call after changing `breakpoints`."""
+        if self.on_breakpoints_changed:
+            await self.on_breakpoints_changed()
         if run := self.live_run:
             await run.bindings.synchronise()
 

@@ -1,20 +1,27 @@
 """Builds a project for debugging. Everything here blocks."""
 
 import json
+import os
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
+from clrscope.handlers.base import log
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import is_file
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
-from clrscope.handlers.projects.monikers import newest_framework
+from clrscope.handlers.debug.start.scratch import Scratch
+from clrscope.handlers.projects.monikers import newest_framework, parse_moniker
+from clrscope.handlers.resolve.projects import is_project
+from clrscope.handlers.toolchain.csharp import major_of, require_sdk
 from clrscope.handlers.toolchain.dotnet import find_dotnet
 from clrscope.handlers.toolchain.processes import Programs, dotnet_variables
 
 _BUILD_SECONDS = 600
 _MAX_ERRORS = 20
+_FILE_APPS_MAJOR = 10
+_LOCKED = re.compile(r"MSB302[17]\b")
+_NOT_RESTORED = re.compile(r"NU1301|Microsoft\.DotNet\.ILCompiler|Microsoft\.NET\.ILLink")
 _ERROR = re.compile(r"(?:^|: )error(?: \w+)? ?: ")
 
 
@@ -34,27 +41,77 @@ def build_errors(output: str) -> list[str]:
     return list(dict.fromkeys(re.sub(r" \[[^\[\]]*proj[^\[\]]*\]$", "", line)[:1000] for line in lines))
 
 
+def is_buildable(path: Path) -> bool:
+    """A project, or the source of a file-based app."""
+    return is_project(path) or path.suffix.lower() == ".cs"
+
+
 def build_project(project: Path, services: Services, monitor: Monitor, output: Path | None = None) -> Path:
-    """The assembly that it wrote. `output` is the folder of an earlier build, whose configuration is kept."""
+    """The assembly that it wrote. `output` is the folder of an earlier build, which is to be brought up to date."""
     monitor.report(0, None, f"Building {project.name}")
-    folders = output.relative_to(project.parent).parts if output else ()
-    switches = [f"-p:Configuration={folders[1]}"] if len(folders) > 2 and folders[0] == "bin" else []
-    built = _build(project, switches, services, monitor)
-    if not built.get("TargetPath") and (framework := newest_framework(built.get("TargetFrameworks", ""))):
-        built = _build(project, [*switches, f"-p:TargetFramework={framework}"], services, monitor)
-    target = Path(built.get("TargetPath", ""))
-    if not is_file(target):
-        message = f"Building {project.name} did not name a program to run. This needs .NET SDK 8 or later."
-        raise ToolError(ErrorCode.INVALID_PROGRAM, message, suggestion="Build it yourself and pass the .dll.")
-    if output and not any(Path(*output.parts[: len(output.parts) - up]) == target.parent.parent for up in (1, 2)):
+    framework, settings = _settings_behind(output, project) if output else (None, {})
+    if not is_project(project):
+        _require_file_apps(project)
+        settings["StartupHookSupport"] = "true"  # Such an app is set up for native AOT, which switches hooks off.
+    try:
+        target = _build_target(project, settings, framework, services, monitor)
+    except ToolError as error:
+        remedy = None if output else _remedy(project, str(error.details), services)
+        if remedy is None:
+            raise
+        log.fallbacks.info("Building again with %s after: %s", remedy, error.message)
+        target = _build_target(project, settings | remedy, framework, services, monitor)
+    if output and target.parent.resolve() != output.resolve():
         message = f"{project.name} builds into {target.parent}, so the program in {output} would stay as it is."
         raise ToolError(ErrorCode.INVALID_PROGRAM, message, suggestion="Launch the project instead of the copy.")
     return target
 
 
-def _build(project: Path, switches: Sequence[str], services: Services, monitor: Monitor) -> dict[str, str]:
+def _require_file_apps(source: Path) -> None:
+    if major_of(require_sdk()) < _FILE_APPS_MAJOR:
+        message = f"Running {source.name} as a file-based app needs .NET SDK {_FILE_APPS_MAJOR} or later."
+        raise ToolError(ErrorCode.INVALID_PROGRAM, message, suggestion="Pass its project instead.")
+
+
+def _settings_behind(output: Path, project: Path) -> tuple[str | None, dict[str, str]]:
+    """The framework and the properties that lead to `bin/[platform/]configuration/framework[/runtime]`."""
+    first, *folders = output.relative_to(project.parent).parts or ("",)
+    if first.lower() != "bin":
+        return None, {}
+    at = next(
+        (index for index, name in enumerate(folders) if name.startswith("net") and parse_moniker(name)), len(folders)
+    )
+    settings = dict(zip(("Configuration", "Platform"), reversed(folders[:at]), strict=False))
+    framework, runtime = (*folders[at:], "", "")[:2]
+    return framework or None, settings | ({"RuntimeIdentifier": runtime} if "-" in runtime else {})
+
+
+def _remedy(project: Path, errors: str, services: Services) -> dict[str, str] | None:
+    if _LOCKED.search(errors):  # On Windows, the earlier build is running.
+        return {"OutDir": f"{services.get(Scratch).new_folder()}{os.sep}"}
+    if not is_project(project) and _NOT_RESTORED.search(errors):  # The packages for native AOT need a feed.
+        return {"PublishAot": "false"}
+    return None
+
+
+def _build_target(
+    project: Path, settings: dict[str, str], framework: str | None, services: Services, monitor: Monitor
+) -> Path:
+    built = _build(project, settings, services, monitor)
+    if not built.get("TargetPath") and (chosen := framework or newest_framework(built.get("TargetFrameworks", ""))):
+        built = _build(project, settings | {"TargetFramework": chosen}, services, monitor)
+    target = Path(built.get("TargetPath", ""))
+    if not is_file(target):
+        message = f"Building {project.name} did not name a program to run. This needs .NET SDK 8 or later."
+        raise ToolError(ErrorCode.INVALID_PROGRAM, message, suggestion="Build it yourself and pass the .dll.")
+    return target
+
+
+def _build(project: Path, settings: dict[str, str], services: Services, monitor: Monitor) -> dict[str, str]:
     dotnet = require_dotnet(with_sdk=True)
     asked = ["-t:Build", "-getProperty:TargetPath,TargetFrameworks", "--disable-build-servers"]
+    # A locked file is otherwise tried for ten seconds.
+    switches = [f"-p:{name}={_escaped(value)}" for name, value in {"CopyRetryCount": "1", **settings}.items()]
     finished = services.get(Programs).run(
         [dotnet, "build", project, *asked, *switches],
         seconds=_BUILD_SECONDS,
@@ -74,3 +131,7 @@ def _build(project: Path, switches: Sequence[str], services: Services, monitor: 
         return dict(json.JSONDecoder().raw_decode(finished.stdout, finished.stdout.index("{"))[0]["Properties"])
     except (ValueError, LookupError):
         return {}
+
+
+def _escaped(value: str) -> str:
+    return re.sub(r"[%;,$@]", lambda match: f"%{ord(match[0]):02X}", value)

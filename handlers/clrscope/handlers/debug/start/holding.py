@@ -80,8 +80,9 @@ def command_for(
     runner = [str(require_dotnet())] if launch.program.suffix.lower() == ".dll" else []
     arguments = [*runner, str(launch.program), *launch.args]
     main = None if launch.is_host else launch.assembly
-    has_hook = bool(find_sdk()) and not (main and runtime_switches(main).get(HOOK_SWITCH) is False)
-    is_hosted = is_held and main is not None and (is_optimised or not has_hook)
+    has_hook = bool(find_sdk())
+    is_hook_off = main is not None and runtime_switches(main).get(HOOK_SWITCH) is False
+    is_hosted = is_held and main is not None and (is_optimised or is_hook_off or not has_hook)
     if main and is_hosted:
         arguments = [*_native_host(main, hold), *launch.args]
         env = _QUIET_DEBUG_LOGGER | env

@@ -6,6 +6,19 @@ from pathlib import Path
 
 
 @dataclass(frozen=True)
+class TestRun:
+    name: str
+    """As it was asked for."""
+    functions: frozenset[str]
+    """Where a failure shows: the tests, and their classes' set-up and tear-down. Each is a `method_key`."""
+    results: Path | None
+    """The TRX file that the runner will write. With None it only prints the results."""
+    candidates: Sequence[str] = ()
+    """What to offer if nothing runs."""
+    note: str | None = None
+
+
+@dataclass(frozen=True)
 class Launch:
     program: Path
     """A .dll, which `dotnet` runs, or an executable."""
@@ -22,6 +35,7 @@ class Launch:
     """`assembly` is not the entry assembly, and is loaded only after the debugger has attached."""
     debugged_child: str | None = None
     """The entry assembly of the process to debug, if that is one that `program` starts."""
+    test: TestRun | None = None
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,18 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import absolute, is_file, is_folder
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
-from clrscope.handlers.debug.start.building import build_project, require_dotnet
+from clrscope.handlers.debug.start.building import build_project, is_buildable, require_dotnet
 from clrscope.handlers.debug.start.kinds import Launch
 from clrscope.handlers.debug.start.profiles import LaunchProfile, read_profile, variable_text
+from clrscope.handlers.debug.start.testing.runners import launch_of_test
 from clrscope.handlers.resolve.programs import PASS_A_PROGRAM, assembly_beside, project_above
-from clrscope.handlers.resolve.projects import is_project
 from clrscope.handlers.types.library import Library
 
 
@@ -27,6 +27,7 @@ class LaunchOptions:
     profile: str | None = None
     stop_at_entry: bool = False
     stdin: str | None = None
+    test: str | None = None
     built: Path | None = None
     """What an earlier build of the project wrote, to be run as it is."""
 
@@ -35,16 +36,24 @@ def prepare_launch(request: LaunchOptions, services: Services, monitor: Monitor,
     """A project is always built. With `build`, so is the project that a given program came from."""
     given = request.program
     profile = read_profile(given, request.profile) if request.profile else LaunchProfile()
-    cwd = request.cwd or profile.cwd or given.parent
-    if not is_folder(cwd):
-        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"The working folder {cwd} does not exist.")
     args = profile.args if request.args is None else request.args
     env = profile.env | {name: variable_text(value) for name, value in (request.env or {}).items()}
     _check_texts(args, env)
-    program = request.built or (build_project(given, services, monitor) if is_project(given) else given)
-    if build and not is_project(given):
+    _check_folder(request.cwd)
+    program = request.built or (build_project(given, services, monitor) if is_buildable(given) else given)
+    if build and not is_buildable(given):
         build_project(project_above(given), services, monitor, output=given.parent)
-    return Launch(program, cwd, args, env, request.stop_at_entry, _main_assembly(program, services), request.stdin)
+    cwd = request.cwd or profile.cwd(program) or (program if request.test else given).parent
+    _check_folder(cwd)
+    launch = Launch(program, cwd, args, env, request.stop_at_entry, stdin=request.stdin)
+    if request.test:
+        return launch_of_test(launch, request.test, services)
+    return replace(launch, assembly=_main_assembly(program, services))
+
+
+def _check_folder(folder: Path | None) -> None:
+    if folder and not is_folder(folder):
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, f"The working folder {folder} does not exist.")
 
 
 def _check_texts(args: Sequence[str], env: Mapping[str, str]) -> None:
@@ -68,7 +77,7 @@ def _main_assembly(program: Path, services: Services) -> Path:
     services.get(Library).scope(assembly)  # Says what the file is, if it is no assembly.
     if not is_file(settings := assembly.with_suffix(".runtimeconfig.json")):
         message = f"{assembly.name} is a library, or an incomplete copy: there is no {settings.name} beside it."
-        advice = f"{PASS_A_PROGRAM} To run one method of a library, use invoke."
+        advice = f"{PASS_A_PROGRAM} To run one method of a library, use invoke. To run a test, pass test."
         raise ToolError(ErrorCode.INVALID_PROGRAM, message, suggestion=advice)
     if is_dll:
         require_dotnet()

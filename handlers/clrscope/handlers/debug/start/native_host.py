@@ -15,6 +15,7 @@ _IS_WINDOWS = sys.platform == "win32"
 _Text = ctypes.c_wchar_p if _IS_WINDOWS else ctypes.c_char_p
 _LOAD_ASSEMBLY_DELEGATE = 5
 """Asking hostfxr for any delegate starts the runtime."""
+_HOOK_SWITCH = "System.StartupHookProvider.IsSupported"
 _UTF8_CODE_PAGE = 65001
 _POLL_SECONDS = 0.002
 
@@ -42,6 +43,8 @@ def _run(folder: str, library: str, root: str, *command: str) -> int:
     status: int = hostfxr.hostfxr_initialize_for_dotnet_command_line(
         len(command), arguments, ctypes.byref(parameters), ctypes.byref(context)
     )
+    if not status and Path(command[0]).parent != Path(root):  # A self-contained program may be trimmed of them.
+        hostfxr.hostfxr_set_runtime_property_value(context, _native(_HOOK_SWITCH), _native("true"))
     status = status or hostfxr.hostfxr_get_runtime_delegate(context, _LOAD_ASSEMBLY_DELEGATE, ctypes.byref(unused))
     if status:
         return status  # hostfxr has printed why.

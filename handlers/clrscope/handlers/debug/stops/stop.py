@@ -47,6 +47,8 @@ class Stop:
         """What will become of an exception that has only just been thrown."""
         self.skipped_calls: list[str] = []
         """Those that a step could not enter."""
+        self.focus: Frame | None = None
+        """Shown instead of the top user frame, as a failing test's own frame is."""
         self._ids = ids
         self._stacks: dict[int, list[Frame]] = {}
         self._things: dict[int, object] = {}
@@ -61,6 +63,8 @@ class Stop:
         return self._stacks[thread_id]
 
     async def user_frame(self, thread_id: int | None = None) -> Frame | None:
+        if self.focus and thread_id in (None, self.thread_id):
+            return self.focus
         return next((frame for frame in await self.frames(thread_id) if frame.document), None)
 
     async def frame(self, frame_id: int | None) -> Frame:

@@ -13,11 +13,13 @@ from typing import Literal
 import psutil
 
 from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.debug.session.session import DebugSession
 from clrscope.handlers.debug.start.holding import Command
 from clrscope.handlers.debug.start.kinds import Attach
 from clrscope.handlers.debug.start.process import OwnedProcess
 from clrscope.handlers.debug.watch.edits import last_edit_ns
+from clrscope.handlers.debug.watch.moving_lines import MovingLines
 from clrscope.handlers.debug.watch.process import Event, start_watching
 from clrscope.handlers.diagnostics.processes import describe_process
 from clrscope.handlers.toolchain.children import end_tree
@@ -26,6 +28,9 @@ Phase = Literal["building", "attached", "buildFailed", "waitingForEdit", "ended"
 
 _MAX_ERRORS = 10
 _NOTICE_SECONDS = 15
+_SETTLE_SECONDS = 10
+_QUIET_SECONDS = 0.5
+_QUIET_CPU_SECONDS = 0.015
 _DEATH_SECONDS = 5
 _POLL_SECONDS = 0.01
 _log = logging.getLogger(__name__)
@@ -37,10 +42,14 @@ class Watcher:
         self.process: OwnedProcess | None = None
         self.app: psutil.Process | None = None
         self.starts = 0
+        self.reported_starts = 0
+        self.notes: list[str] = []
+        """For the next report."""
         self.build_errors: list[str] = []
         self.problem: str | None = None
         self._session = session
         self._command = command
+        self._lines = MovingLines()
         self._worker: asyncio.Task[None] | None = None
         self._changed = asyncio.Event()
         self._switching = asyncio.Lock()
@@ -80,8 +89,32 @@ class Watcher:
     async def until_built(self, seconds: float) -> None:
         await self._until(lambda: self.phase != "building", seconds)
 
-    async def catch_up(self, seconds: float) -> None:
-        """After an edit, waits for the rebuild to begin, so that the old stop or error is not taken for the news."""
+    async def catch_up(self, seconds: float, _: Monitor) -> bool:
+        """Waits for the build of an edit and for its app. Whether that app is news, so that no stop need be awaited."""
+        deadline = time.monotonic() + seconds
+        await self._until_edit_is_noticed(seconds)
+        await self.until_built(deadline - time.monotonic())
+        if self.starts == self.reported_starts:
+            return False
+        await self._until_app_settles(min(deadline, time.monotonic() + _SETTLE_SECONDS))
+        return True
+
+    async def _until_app_settles(self, deadline: float) -> None:
+        """An app that is still starting may be about to reach a breakpoint, and a server is not yet listening."""
+        used, session = -1.0, self._session
+        with contextlib.suppress(psutil.Error):
+            while (app := self.app) and session.state == "running" and (left := deadline - time.monotonic()) > 0:
+                before, used = used, sum(app.cpu_times()[:2])
+                if used - before < _QUIET_CPU_SECONDS and session.run and not session.run.lock.locked():
+                    return
+                await session.wait(round(min(left, _QUIET_SECONDS) * 1000))
+
+    async def remember_lines(self) -> None:
+        if run := self._session.run:
+            await asyncio.to_thread(self._lines.remember, self._session.breakpoints, run.program.sources)
+
+    async def _until_edit_is_noticed(self, seconds: float) -> None:
+        """So that the old stop or error is not taken for the news."""
         run = self._session.run
         edited_ns = await asyncio.to_thread(last_edit_ns, self._command.cwd, run.program if run else None)
         await self._until(lambda: self._built_ns >= edited_ns or self.phase == "ended", min(seconds, _NOTICE_SECONDS))
@@ -142,7 +175,9 @@ class Watcher:
         self.build_errors, self._has_app_started = [], True
         self.app = psutil.Process(process_id)
         described = await asyncio.to_thread(describe_process, process_id)
+        self.notes += await asyncio.to_thread(self._lines.follow, self._session.breakpoints)
         await self._session.start(Attach(process_id, described.assembly if described else None, is_ours=True))
+        await self.remember_lines()
         self._command.hold.release(process_id)
         self.starts += 1
         self._enter("attached")

@@ -11,18 +11,21 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import is_file, is_folder
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.debug.invoke.builds import Builds
 from clrscope.handlers.debug.invoke.debugging import host_launch, own_breakpoints
 from clrscope.handlers.debug.invoke.plan import CannotCallError, Plan, Wanted, plan_call
 from clrscope.handlers.debug.invoke.running import run_plan
 from clrscope.handlers.debug.session.registry import Sessions
 from clrscope.handlers.debug.start.building import build_project
+from clrscope.handlers.debug.start.kinds import Launch
+from clrscope.handlers.present.launch_reports import launcher_of
 from clrscope.handlers.present.stop_reports import breakpoint_specs, stop_report
 from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
 from clrscope.handlers.resolve.paths import locate
-from clrscope.handlers.resolve.programs import project_above
+from clrscope.handlers.resolve.programs import project_above, project_given
 from clrscope.handlers.resolve.types import find_type
 from clrscope.handlers.toolchain.processes import Programs
-from clrscope.handlers.tools.invoke.shapes import ran, refused
+from clrscope.handlers.tools.invoke.shapes import ran, refused, still_building
 from clrscope.handlers.types.assembly import Assembly
 
 _DEFAULT_TIMEOUT_MS = 30_000
@@ -32,12 +35,16 @@ async def invoke(request: InvokeRequest, call: Call) -> InvokeOutcome | StopRepo
     if not request.debug and (request.breakpoints or request.stop_at_entry):
         message = "breakpoints and stopAtEntry need a debugger."
         raise ToolError(ErrorCode.INVALID_ARGUMENT, message, recommended_params={"debug": True})
-    plan = await asyncio.to_thread(_plan, request, call)
+    project = await asyncio.to_thread(project_given, request.assembly, call)
+    built = await call.services.get(Builds).assembly_of(project, call.monitor) if project else request.assembly
+    if built is None:
+        return still_building(_wanted(request))
+    plan = await asyncio.to_thread(_plan, str(built), request, call)
     if not isinstance(plan, Plan):
         return plan
     cwd = _working_folder(request, plan, call)
     if request.debug:
-        return await _debug(request, plan, cwd, call)
+        return await _debug(request, plan, project, cwd, call)
     # Not asyncio's few threads: calls that run for long must not starve the debugging sessions.
     return await anyio.to_thread.run_sync(_run, request, plan, cwd, call, abandon_on_cancel=True)
 
@@ -46,8 +53,8 @@ def _wanted(request: InvokeRequest) -> Wanted:
     return Wanted(request.type, request.method, request.args or [], request.ctor_args or [], request.parameter_types)
 
 
-def _plan(request: InvokeRequest, call: Call) -> Plan | InvokeOutcome:
-    assembly = _runnable(request.assembly, call)
+def _plan(path: str, request: InvokeRequest, call: Call) -> Plan | InvokeOutcome:
+    assembly = _runnable(path, call)
     definition = find_type(assembly, request.type)
     try:
         return plan_call(assembly, definition, _wanted(request))
@@ -61,30 +68,30 @@ def _run(request: InvokeRequest, plan: Plan, cwd: Path, call: Call) -> InvokeOut
     return ran(plan, _wanted(request), run, timeout_ms)
 
 
-async def _debug(request: InvokeRequest, plan: Plan, cwd: Path, call: Call) -> StopReport:
+async def _debug(request: InvokeRequest, plan: Plan, project: Path | None, cwd: Path, call: Call) -> StopReport:
     sessions, path = call.services.get(Sessions), plan.assembly.path
 
-    async def restarter(rebuild: bool, monitor: Monitor) -> None:
+    def prepare(last: Launch | None, rebuild: bool, monitor: Monitor) -> Launch:
+        built = last.assembly if last and last.assembly else path
         if rebuild:
-            await session.release()  # On Windows a running program locks its files.
-            await asyncio.to_thread(lambda: build_project(project_above(path), call.services, monitor, path.parent))
-        again = await asyncio.to_thread(_plan, request, call)
+            built = build_project(
+                project or project_above(path), call.services, monitor, None if project else path.parent
+            )
+        again = _plan(str(built), request, call) if last else plan
         if not isinstance(again, Plan):
             reason = again.error_details.reason if again.error_details else ""
             raise ToolError(
                 ErrorCode.INVALID_PROGRAM, reason, suggestion="The assembly has changed. Call invoke again."
             )
-        await session.start(await asyncio.to_thread(host_launch, again, cwd, call.services, monitor), monitor)
+        return host_launch(again, cwd, call.services, monitor)
 
-    start = await asyncio.to_thread(host_launch, plan, cwd, call.services, call.monitor)
     given = breakpoint_specs(request.breakpoints)
     at_entry = not (given or sessions.pending) if request.stop_at_entry is None else request.stop_at_entry
     taken = {spec.target for spec in (*given, *(each.spec for each in sessions.pending))}
     own = await asyncio.to_thread(own_breakpoints, plan, at_entry=at_entry)
     breakpoints = [*given, *(spec for spec in own if spec.target not in taken)]
     async with sessions.opening(plan.methods[0].name, "invoke", str(path), request.session_id, breakpoints) as session:
-        session.restarter = restarter
-        await session.start(start, call.monitor)
+        await launcher_of(session, prepare).restart(False, call.monitor)
     return await stop_report(session, request.timeout_ms, expects_stop=True)
 
 

@@ -39,6 +39,19 @@ def refused(definition: TypeDef, wanted: Wanted, error: CannotCallError) -> Invo
     return outcome
 
 
+def still_building(wanted: Wanted) -> InvokeOutcome:
+    failure = InvokeFailure(type=wanted.type, reason="The project's build goes on. Call invoke again to wait for it.")
+    return InvokeOutcome(
+        success=False,
+        method=wanted.method,
+        return_value=None,
+        logs=[],
+        stdout="",
+        error="Still building",
+        error_details=failure,
+    )
+
+
 def ran(plan: Plan, wanted: Wanted, run: Run, timeout_ms: int) -> InvokeOutcome:
     reported = run.outcome or {}
     if "reason" in reported:

@@ -1,0 +1,1 @@
+"""From a test's name to the runner that runs it, and to its results."""

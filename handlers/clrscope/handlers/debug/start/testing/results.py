@@ -1,0 +1,71 @@
+"""What became of the tests, from the runner's TRX file or from what it printed."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, NamedTuple
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import ElementTree
+
+from clrscope.handlers.base.log import falling_back
+
+Outcome = Literal["failed", "skipped", "passed"]
+
+_OUTCOMES: dict[str, Outcome] = {"Passed": "passed", "NotExecuted": "skipped", "Inconclusive": "skipped"}
+_PRINTED = re.compile(
+    r"(?P<outcome>passed|failed|skipped)(?: \(cancell?ed\))? (?P<name>.+?)(?: \((?:\d+[dhms]+ ?)+\))?"
+)
+_PLACE = re.compile(r"\bat .+ in (?P<file>.+):(?:line )?(?P<line>[0-9]+)\s*$", re.MULTILINE)
+
+
+class TestResult(NamedTuple):
+    name: str
+    outcome: Outcome
+    message: str
+    places: list[tuple[str, int]]
+    """The files and lines in the failure's stack trace, innermost first."""
+
+
+def read_trx(path: Path) -> list[TestResult]:
+    """Blocks. Empty if the runner ended before it wrote the file."""
+    with falling_back(OSError, ParseError):
+        elements = ElementTree.parse(path).findall(".//{*}UnitTestResult")
+        return [_from_trx(each) for each in elements if each.find("{*}InnerResults") is None]
+    return []
+
+
+def _from_trx(element: Element) -> TestResult:
+    outcome = _OUTCOMES.get(element.get("outcome", ""), "failed")
+    message = element.findtext("{*}Output/{*}ErrorInfo/{*}Message") or ""
+    if outcome == "skipped":
+        message = message or element.findtext("{*}Output/{*}StdOut") or ""
+    trace = element.findtext("{*}Output/{*}ErrorInfo/{*}StackTrace") or ""
+    return TestResult(element.get("testName", ""), outcome, message.strip(), _places(trace))
+
+
+def read_printed(lines: Sequence[str]) -> list[TestResult]:
+    """Microsoft.Testing.Platform prints a line for each test, and its message and trace indented below."""
+    found: list[tuple[re.Match[str], list[str]]] = []
+    details: list[str] = []
+    for line in lines:
+        if match := _PRINTED.fullmatch(line[:2_000]):
+            found.append((match, details := []))
+        elif line.startswith("  ") or not line:
+            details.append(line[:2_000])
+        else:
+            details = []
+    # A line that a test printed itself may start with the same word, but has no duration.
+    real = [each for each in found if each[0]["outcome"] == "skipped" or each[0].end("name") < each[0].end()]
+    return [_from_lines(*each) for each in real]
+
+
+def _from_lines(match: re.Match[str], details: list[str]) -> TestResult:
+    outcomes: dict[str, Outcome] = {"passed": "passed", "skipped": "skipped"}
+    outcome = outcomes.get(match["outcome"], "failed")
+    message = "\n".join(line[2:] for line in details if not line.lstrip().startswith("at ")).strip()
+    return TestResult(match["name"], outcome, "" if outcome == "passed" else message, _places("\n".join(details)))
+
+
+def _places(trace: str) -> list[tuple[str, int]]:
+    return [(match["file"], int(match["line"])) for match in _PLACE.finditer(trace[:20_000])]
