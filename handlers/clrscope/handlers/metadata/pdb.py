@@ -81,12 +81,12 @@ class PortablePdb:
         header = BlobReader(streams.get("#Pdb", b""))
         self.id = header.take(20)
         _entry_point, referenced = header.unpack("IQ")
-        self._heaps = Heaps(streams)
-        self._tables = Tables(streams, read_row_counts(header, referenced))
+        self.heaps = Heaps(streams)
+        self.tables = Tables(streams, read_row_counts(header, referenced))
 
     @lazy
     def documents(self) -> list[Document]:
-        table, heaps = self._tables[TableId.Document], self._heaps
+        table, heaps = self.tables[TableId.Document], self.heaps
         return [
             Document(
                 row,
@@ -99,22 +99,22 @@ class PortablePdb:
         ]
 
     def _document_name(self, blob: int) -> str:
-        reader = BlobReader(self._heaps.blob(blob))
+        reader = BlobReader(self.heaps.blob(blob))
         separator = reader.take(1).strip(b"\0")
         parts, size = [], 0
         while reader.remaining:
-            parts.append(self._heaps.blob(reader.unsigned()))
+            parts.append(self.heaps.blob(reader.unsigned()))
             size += len(parts[-1]) + 1
             if size > _MAX_PATH_BYTES:
                 raise MalformedError("a document's name is longer than any path")
         return decode_utf8(separator.join(parts))
 
     def _document(self, row: int) -> Document:
-        return self.documents[self._tables[TableId.Document].checked(row) - 1]
+        return self.documents[self.tables[TableId.Document].checked(row) - 1]
 
     def methods_in(self, document: Document) -> list[int]:
         """Methods with a sequence point in the document."""
-        table = self._tables[TableId.MethodDebugInformation]
+        table = self.tables[TableId.MethodDebugInformation]
         by_document = table.index("Document")
         # Document 0 marks a method with no code, or one that spans several files.
         spanning = [
@@ -126,10 +126,10 @@ class PortablePdb:
 
     def sequence_points(self, method: int) -> list[SequencePoint]:
         """In IL order, hidden ones included."""
-        table = self._tables[TableId.MethodDebugInformation]
+        table = self.tables[TableId.MethodDebugInformation]
         if method not in table.rows or not table["SequencePoints"][method]:
             return []
-        reader = BlobReader(self._heaps.blob(table["SequencePoints"][method]))
+        reader = BlobReader(self.heaps.blob(table["SequencePoints"][method]))
         reader.unsigned()  # The signature of the locals.
         document = self._document(table["Document"][method] or reader.unsigned())
         points: list[SequencePoint] = []
@@ -160,11 +160,11 @@ class PortablePdb:
         return earlier[-1] if earlier else None
 
     def local_variables(self, method: int) -> list[LocalVariable]:
-        scopes, variables = self._tables[TableId.LocalScope], self._tables[TableId.LocalVariable]
+        scopes, variables = self.tables[TableId.LocalScope], self.tables[TableId.LocalVariable]
         return [
             LocalVariable(
                 variables["Index"][row],
-                self._heaps.string(variables["Name"][row]),
+                self.heaps.string(variables["Name"][row]),
                 scopes["Start"][scope],
                 scopes["Start"][scope] + scopes["Length"][scope],
                 bool(variables["Attributes"][row] & _HIDDEN_LOCAL),
@@ -176,7 +176,7 @@ class PortablePdb:
     @lazy
     def kickoff_methods(self) -> dict[int, int]:
         """The async or iterator method that the user wrote, by its state machine's MoveNext."""
-        table = self._tables[TableId.StateMachineMethod]
+        table = self.tables[TableId.StateMachineMethod]
         return dict(zip(table["MoveNext"][1:], table["Kickoff"][1:], strict=True))
 
     @lazy
@@ -185,10 +185,10 @@ class PortablePdb:
         return {kickoff: move_next for move_next, kickoff in self.kickoff_methods.items()}
 
     def custom_information(self, owner: int, kind: UUID) -> Iterator[bytes]:
-        table = self._tables[TableId.CustomDebugInformation]
+        table = self.tables[TableId.CustomDebugInformation]
         for row in table.children("Parent", owner):
-            if self._heaps.guid(table["Kind"][row]) == kind:
-                yield self._heaps.blob(table["Value"][row])
+            if self.heaps.guid(table["Kind"][row]) == kind:
+                yield self.heaps.blob(table["Value"][row])
 
     def embedded_source(self, document: Document) -> bytes | None:
         for blob in self.custom_information(token_of(TableId.Document, document.row), _EMBEDDED_SOURCE):

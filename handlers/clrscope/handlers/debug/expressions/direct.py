@@ -1,0 +1,135 @@
+"""The few forms whose value can be read with no compiler and no code of the program's. None means: compile it."""
+
+import asyncio
+import operator
+import re
+from dataclasses import replace
+
+from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.debug.adapter.dap import RefusedError
+from clrscope.handlers.debug.expressions.thrown import ThrownError
+from clrscope.handlers.debug.stops.frames import Frame
+from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.debug.stops.variables import EXCEPTION, Scope
+from clrscope.handlers.debug.values.objects import Value
+from clrscope.handlers.metadata.typesigs import INT32, OBJECT, ArrayType, NamedType, TypeSig, substitute
+from clrscope.handlers.types.csharp.type_text import type_text
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.members import FieldDef, PropertyDef
+
+_NAME = r"[^\W\d]\w*"
+_PATH = rf"{_NAME}(?:\.{_NAME}|\[[0-9]{{1,9}}\])*"
+_STEP = re.compile(rf"{_NAME}|[0-9]+")
+_NUMBER = r"-?[0-9]{1,9}"
+_COMPARISON = re.compile(rf'({_PATH}) *(==|!=|<=|>=|<|>) *({_NUMBER}|{_PATH}|"[ !#-\[\]-~]*")')
+_SIGNS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
+_INTEGERS = ("sbyte", "byte", "short", "ushort", "int", "uint", "long")
+_INT32, _LIST = "int", "System.Collections.Generic.List`1"
+
+
+class Direct:
+    def __init__(self, stop: Stop, frame: Frame, scope: Scope) -> None:
+        self._stop = stop
+        self._reader = stop.reader
+        self._frame = frame
+        self._scope = scope
+
+    async def value(self, expression: str) -> Value | None:
+        """A variable, then fields, auto-properties and array elements; or a comparison of those."""
+        if expression == EXCEPTION or (self._scope.position is None and re.fullmatch(_NAME, expression)):
+            return next((each for each in await self._stop.locals(self._frame) if each.name == expression), None)
+        if found := await self._path(expression):
+            return found[0]
+        truth = await self.truth(expression) if _COMPARISON.search(expression) else None
+        return None if truth is None else Value("", "bool", str(truth).lower())
+
+    async def truth(self, condition: str) -> bool | None:
+        parts = [each.strip() for each in condition.split("&&")]
+        if not all(_COMPARISON.fullmatch(each) or re.fullmatch(f"!?{_PATH}", each) for each in parts):
+            return None
+        for part in parts:
+            if (truth := await self._simple_truth(part)) is not True:
+                return truth
+        return True
+
+    async def assign(self, name: str, literal: str) -> bool:
+        """A number or a truth value to a plain variable, which works on a blocked thread too."""
+        variable = self._scope.named(name)
+        if not (variable and variable.root) or variable.problem or variable.write_problem:
+            return False
+        kind = type_text(variable.type)
+        if not (literal in ("true", "false") if kind == "bool" else kind == _INT32 and re.fullmatch(_NUMBER, literal)):
+            return False
+        frame_id = self._frame.adapter_id if variable.frame_id is None else variable.frame_id
+        with falling_back(RefusedError):
+            await self._stop.adapter.set_expression(variable.root, literal, frame_id)
+            return True
+        return False
+
+    async def _simple_truth(self, text: str) -> bool | None:
+        match = _COMPARISON.fullmatch(text)
+        left = await self._path(match[1] if match else text.removeprefix("!"))
+        if left is None:
+            return None
+        value, declared = left[0], type_text(left[1])
+        if match is None:
+            return (value.text == "true") != text.startswith("!") if declared == "bool" else None
+        sign, other = match[2], match[3]
+        if declared in _INTEGERS:
+            right = None if re.fullmatch(_NUMBER, other) else await self._path(other)
+            other = right[0].text if right and type_text(right[1]) in _INTEGERS else other
+            are_numbers = all(re.fullmatch("-?[0-9]+", each) for each in (value.text, other))
+            return bool(_SIGNS[sign](int(value.text), int(other))) if are_numbers else None
+        if declared.removesuffix("?") == "string" and sign in ("==", "!=") and (other == "null" or other[0] == '"'):
+            # netcoredbg cuts a string at a NUL, so equal text proves nothing.
+            is_open = value.text == other != "null" or not (value.is_null or value.text.startswith('"'))
+            return None if is_open else (value.text == other) == (sign == "==")
+        return None
+
+    async def _path(self, text: str) -> tuple[Value, TypeSig] | None:
+        if not re.fullmatch(_PATH, text) or self._scope.position is None:
+            return None
+        steps: list[str] = _STEP.findall(text)
+        variable = self._scope.named(steps[0])
+        if variable is None:
+            variable, steps = self._scope.named("this"), ["this", *steps]
+        if variable is None or not variable.is_assigned or variable.problem:
+            return None
+        value, declared = await self._stop.variables.value(variable, self._frame), variable.type
+        for name in steps[1:]:
+            found = await self._step(value, declared, name)
+            if found is None:
+                return None
+            value, declared = found
+        return None if value.text == "<error>" or await self._reader.is_opaque(value) else (value, declared)
+
+    async def _step(self, owner: Value, declared: TypeSig, name: str) -> tuple[Value, TypeSig] | None:
+        if isinstance(declared, ArrayType) and not declared.rank and owner.is_array:
+            if name.isdigit() and int(name) >= owner.size:
+                raise ThrownError("System.IndexOutOfRangeException", f"The array has length {owner.size}.")
+            if name.isdigit():
+                return (await self._reader.elements(owner, int(name), 1))[0], declared.element
+            return (Value("", _INT32, str(owner.size)), INT32) if name == "Length" else None
+        if not isinstance(declared, NamedType) or not self._scope.position or declared == OBJECT:
+            return None
+        if name in declared.traits.tuple_names[:7]:
+            name = f"Item{declared.traits.tuple_names.index(name) + 1}"
+        # The framework's own code: this getter only returns the field.
+        name = "_size" if (declared.name.full, name) == (_LIST, "Count") else name
+        lineage = (await self._reader.type_layout(declared.name.full)).lineage
+        member = await asyncio.to_thread(_member, lineage, name)
+        slot = next((each for each in (await self._reader.layout(owner)).stored if each.name == name), None)
+        # The member that the declared type has must be the one that the object stores, not one that overrides or hides it.
+        if member is None or slot is None or slot.member.declaring_type.name != member.declaring_type.name:
+            return None
+        (value,) = await self._reader.read(owner, [slot])
+        is_own = member.declaring_type.name == declared.name
+        return replace(value, name=""), substitute(member.type, declared.arguments if is_own else ())
+
+
+def _member(lineage: list[TypeDef], name: str) -> FieldDef | PropertyDef | None:
+    for owner in lineage:
+        members: list[FieldDef | PropertyDef] = [*owner.fields, *owner.properties]
+        if found := next((each for each in members if each.name == name), None):
+            return None if found.is_static else found
+    return None

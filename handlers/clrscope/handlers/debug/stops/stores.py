@@ -1,0 +1,89 @@
+"""Where a method's IL writes its variables, which tells whether one holds anything yet. All of it blocks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from clrscope.handlers.debug.stops.positions import Position, is_made_type, simple_name
+from clrscope.handlers.metadata.bodies import Instruction, read_body
+from clrscope.handlers.metadata.module import Module
+from clrscope.handlers.metadata.schema import TableId, table_of
+from clrscope.handlers.metadata.typesigs import NamedType
+from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.members import MethodDef
+
+Place = tuple[str, str | int]
+"""("local", slot), ("argument", slot), or a type's full name and its field."""
+
+_FAMILIES = {"stloc": "local", "ldloca": "local", "ldarg": "argument"}
+"""An `out` parameter is written through the address that `ldarg` gives."""
+_UNCHANGED_BY_CALLS = ("System.Int", "System.UInt", "System.Nullable", "System.Date", "System.Time", "System.Guid")
+
+
+class Store(NamedTuple):
+    method: int
+    offset: int
+
+
+class Stores:
+    """Of one method as it was written: its own body, its lambdas, its local functions and its state machines."""
+
+    def __init__(self, position: Position) -> None:
+        self._stores: dict[Place, list[Store]] = defaultdict(list)
+        self._code: dict[int, list[Instruction]] = {}
+        module = position.method.assembly.module
+        parts = {each.row for each in _parts(position.written_type, position.written_method)}
+        for row in {position.method.row, *parts}:
+            body = read_body(module, row)
+            code = self._code[row] = body.instructions() if body else []
+            for index, each in enumerate(code):
+                family = each.opcode.family
+                if family in _FAMILIES:
+                    self._stores[_FAMILIES[family], each.operand].append(Store(row, each.offset))
+                elif family == "stfld" or (family == "ldflda" and not _only_reads(code[index + 1 : index + 4], module)):
+                    self._stores[_owner(each.operand, module), module.name(each.operand)].append(Store(row, each.offset))
+
+    def elsewhere(self, place: Place, method: MethodDef) -> bool:
+        return any(each.method != method.row for each in self._stores.get(place, ()))
+
+    def passed(self, place: Place, position: Position, scope: range, *, is_mid_statement: bool) -> int:
+        """How many of the method's writes may have run since the scope was entered."""
+        row, here = position.method.row, position.point.offset
+        code = self._code[row]
+        if is_mid_statement:  # Its last instruction, often the write, is still to come.
+            statement = [each for each in code if here <= each.offset < (position.end or scope.stop)]
+            here = max((each.offset for each in statement if each.opcode.family != "nop"), default=here)
+        loops = (each.offset for each in code for target in each.targets if scope.start < target <= position.point.offset)
+        reached = range(scope.start, min(max([here, *loops]), scope.stop))
+        return sum(each.method == row and each.offset in reached for each in self._stores.get(place, ()))
+
+    def holds_delegate_of(self, place: Place, closure: TypeDef, method: MethodDef) -> bool:
+        """Whether all that the variable is ever given is a new delegate on that closure."""
+        code, module = self._code[method.row], method.assembly.module
+        indexes = {each.offset: index for index, each in enumerate(code)}
+        own = [each for each in self._stores.get(place, ()) if each.method == method.row]
+        before = [code[max(indexes[each.offset] - 2, 0)] for each in own]
+        is_made = (each.opcode.family == "ldftn" and _owner(each.operand, module) == closure.name.full for each in before)
+        return bool(own) and all(is_made) and (place[0] == "local" or not self.elsewhere(place, method))
+
+
+def _parts(owner: TypeDef, written: str) -> Iterator[MethodDef]:
+    is_its_own = f"<{written}>" in simple_name(owner)
+    yield from (each for each in owner.methods if is_its_own or each.name == written or f"<{written}>" in each.name)
+    for nested in filter(is_made_type, owner.nested):
+        yield from _parts(nested, written)
+
+
+def _owner(token: int, module: Module) -> str:
+    parent = None if table_of(token) == TableId.MethodSpec else module.member_parent(token)
+    return parent.name.full if isinstance(parent, NamedType) else ""
+
+
+def _only_reads(following: Sequence[Instruction], module: Module) -> bool:
+    """Whether an address is taken only to read a field, or to call a method of a number or the like."""
+    use = next((each for each in following if not each.opcode.family.startswith(("ldc", "ldstr"))), None)
+    if use is None or use.opcode.family != "call" or table_of(use.operand) != TableId.MemberRef:
+        return use is not None and use.opcode.family == "ldfld"
+    has_this = module.signatures.method(module.signature_blob(use.operand)).has_this
+    is_plain = module.name(use.operand).startswith(("get_", "To", "Add", "GetValueOrDefault", "CompareTo", "Equals"))
+    return has_this and is_plain and _owner(use.operand, module).startswith(_UNCHANGED_BY_CALLS)
