@@ -3,7 +3,7 @@
 Each attribute lists one value per part of the type, in the order of a walk from the outside in.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import repeat
 from typing import Any
@@ -33,8 +33,16 @@ def annotate(signature: TypeSig, owner: Entity, nullable_context: int) -> TypeSi
     """`owner` is the field, parameter or other row that carries the attributes."""
     is_annotated = not _ANNOTATIONS.isdisjoint(owner.attributes_by_name())
     if is_annotated or _context_changes(signature, nullable_context):
-        return _Annotator(owner, nullable_context).visit(signature)
+        nullable = _flags(owner, known.NULLABLE, nullable_context)
+        native = _flags(owner, known.NATIVE_INTEGER, owner.assembly.unifies_native_integers)
+        dynamic, names = _flags(owner, known.DYNAMIC, False), _flags(owner, known.TUPLE_NAMES, None)
+        return _Annotator(nullable, dynamic, native, names).visit(signature)
     return signature
+
+
+def annotate_local(signature: TypeSig, tuple_names: Iterable[str | None], dynamic: Iterable[bool]) -> TypeSig:
+    """A local has no attributes. The PDB keeps these two for it."""
+    return _Annotator(iter(()), iter(dynamic), iter(()), iter(tuple_names)).visit(signature)
 
 
 def _context_changes(signature: TypeSig, nullable_context: int) -> bool:
@@ -72,11 +80,10 @@ def _flags(owner: Entity, attribute_name: str, absent: object) -> Iterator[Any]:
 
 
 class _Annotator:
-    def __init__(self, owner: Entity, nullable_context: int) -> None:
-        self._nullable = _flags(owner, known.NULLABLE, nullable_context)
-        self._dynamic = _flags(owner, known.DYNAMIC, False)
-        self._native = _flags(owner, known.NATIVE_INTEGER, owner.assembly.unifies_native_integers)
-        self._names = _flags(owner, known.TUPLE_NAMES, None)
+    def __init__(
+        self, nullable: Iterator[Any], dynamic: Iterator[Any], native: Iterator[Any], names: Iterator[Any]
+    ) -> None:
+        self._nullable, self._dynamic, self._native, self._names = nullable, dynamic, native, names
 
     def visit(self, signature: TypeSig) -> TypeSig:
         for _ in signature.traits.modifiers:
