@@ -46,8 +46,8 @@ class Compiled(NamedTuple):
     image: bytes
     inputs: list[Input]
     has_calls: bool
-    span_type: str | None
-    """Set if the result is a copy of a span's items."""
+    stands_for: str | None
+    """The expression's type, if its result had to be another: an array for a span, a long for a nint."""
 
 
 class CompileError(ToolError):
@@ -69,7 +69,7 @@ class Compiler:
         if reply["errors"]:
             raise CompileError(reply)
         inputs = [Input(each["name"], each["isReference"]) for each in reply["inputs"]]
-        return Compiled(base64.b64decode(reply["image"] or ""), inputs, reply["hasCalls"], reply["spanType"])
+        return Compiled(base64.b64decode(reply["image"] or ""), inputs, reply["hasCalls"], reply["standsFor"])
 
     def _exchange(self, request: dict[str, Any]) -> dict[str, Any]:
         with self._turn:

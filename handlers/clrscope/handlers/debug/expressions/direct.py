@@ -22,7 +22,14 @@ _PATH = rf"{_NAME}(?:\.{_NAME}|\[[0-9]{{1,9}}\])*"
 _STEP = re.compile(rf"{_NAME}|[0-9]+")
 _NUMBER = r"-?[0-9]{1,9}"
 _COMPARISON = re.compile(rf'({_PATH}) *(==|!=|<=|>=|<|>) *({_NUMBER}|{_PATH}|"[ !#-\[\]-~]*")')
-_SIGNS = {"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge}
+_SIGNS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
+}
 _INTEGERS = ("sbyte", "byte", "short", "ushort", "int", "uint", "long")
 _INT32, _LIST = "int", "System.Collections.Generic.List`1"
 
@@ -119,7 +126,7 @@ class Direct:
         lineage = (await self._reader.type_layout(declared.name.full)).lineage
         member = await asyncio.to_thread(_member, lineage, name)
         slot = next((each for each in (await self._reader.layout(owner)).stored if each.name == name), None)
-        # The member that the declared type has must be the one that the object stores, not one that overrides or hides it.
+        # What the object stores must be the declared type's member, not one that overrides or hides it.
         if member is None or slot is None or slot.member.declaring_type.name != member.declaring_type.name:
             return None
         (value,) = await self._reader.read(owner, [slot])

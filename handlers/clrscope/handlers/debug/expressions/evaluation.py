@@ -42,11 +42,11 @@ class _Loaded(NamedTuple):
 
 
 async def evaluate(stop: Stop, frame: Frame, expression: str) -> Value:
-    """Raises ThrownError if the expression throws."""
+    """Raises ThrownError if it throws. A value with a name stands for one of the type of that name."""
     with _explaining(expression, "evaluated"):
         scope = await stop.scope(frame)
         direct = await Direct(stop, frame, scope).value(expression.strip())
-        return direct or await _Evaluation(stop, frame, scope).value(expression)
+        return replace(direct, name="") if direct else await _Evaluation(stop, frame, scope).value(expression)
 
 
 async def is_true(stop: Stop, frame: Frame, condition: str) -> bool:
@@ -67,7 +67,9 @@ async def assign(stop: Stop, frame: Frame, target: str, expression: str) -> Valu
                 return await evaluate(stop, frame, target)
             assigned = await _Evaluation(stop, frame, scope).value(expression, "assignment", target)
         # A setter may keep something else than it was given. But a call in the target must not run twice.
-        return assigned if any(each in target for each in ("(", "++", "--", "=")) else await evaluate(stop, frame, target)
+        return (
+            assigned if any(each in target for each in ("(", "++", "--", "=")) else await evaluate(stop, frame, target)
+        )
     except ThrownError as thrown:
         raise ToolError(ErrorCode.EVALUATION_FAILED, f"Setting `{target}` threw {thrown}") from None
 
@@ -109,7 +111,9 @@ class _Evaluation:
             raise self._with_advice(error) from None
         variables = [self._variables[each.name] for each in compiled.inputs]
         loans = [
-            Loan("Reference" if each.is_reference else "Value", it.root, frame_id if it.frame_id is None else it.frame_id)
+            Loan(
+                "Reference" if each.is_reference else "Value", it.root, frame_id if it.frame_id is None else it.frame_id
+            )
             for each, it in zip(compiled.inputs, variables, strict=True)
         ]
         outcome = await bridge.run(number, loans, frame_id)
@@ -158,7 +162,9 @@ class _Evaluation:
         if is_optimised(position.method.assembly):
             cause = f"`{name}` is not available here. The code is optimised, which removes many variables."
             return ObstacleError(cause, "Build with -c Debug.")
-        return ToolError(error.code, error.message, recommended_params={"candidates": nearest(name, names) or names[:20]})
+        return ToolError(
+            error.code, error.message, recommended_params={"candidates": nearest(name, names) or names[:20]}
+        )
 
 
 async def _load(stop: Stop, frame_id: int, request: dict[str, str | None], context: Context) -> _Loaded:
@@ -181,7 +187,7 @@ def _checked(outcome: Outcome) -> Outcome:
 
 async def _result(stop: Stop, outcome: Outcome, compiled: Compiled, frame_id: int) -> Value:
     value = next(iter(await stop.variables.bridge.results(outcome, frame_id)), _VOID)
-    return replace(value, name=compiled.span_type or "")
+    return replace(value, name=compiled.stands_for or "")
 
 
 @contextmanager
@@ -193,4 +199,6 @@ def _explaining(expression: str, verb: str) -> Iterator[None]:
     except ToolError as error:
         message = error.message if error.message.startswith(start) else f"{start} {verb}: {error.message}"
         code = error.code if error.code is ErrorCode.UNSUPPORTED_EXPRESSION else ErrorCode.EVALUATION_FAILED
-        raise ToolError(code, message, suggestion=error.suggestion, recommended_params=error.recommended_params) from None
+        raise ToolError(
+            code, message, suggestion=error.suggestion, recommended_params=error.recommended_params
+        ) from None

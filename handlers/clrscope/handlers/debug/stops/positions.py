@@ -34,7 +34,9 @@ class Position:
     @property
     def written_method(self) -> str:
         """The member in whose source the code stands, as the names of its lambdas and local functions have it."""
-        match = _WRITTEN_METHOD.match(self.method.name) or _WRITTEN_METHOD.match(simple_name(self.method.declaring_type))
+        match = _WRITTEN_METHOD.match(self.method.name) or _WRITTEN_METHOD.match(
+            simple_name(self.method.declaring_type)
+        )
         return self.method.name if match is None else "<Main>$" if match[1] == "Main>$" else match[1]
 
 

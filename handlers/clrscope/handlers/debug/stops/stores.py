@@ -41,7 +41,9 @@ class Stores:
                 if family in _FAMILIES:
                     self._stores[_FAMILIES[family], each.operand].append(Store(row, each.offset))
                 elif family == "stfld" or (family == "ldflda" and not _only_reads(code[index + 1 : index + 4], module)):
-                    self._stores[_owner(each.operand, module), module.name(each.operand)].append(Store(row, each.offset))
+                    self._stores[_owner(each.operand, module), module.name(each.operand)].append(
+                        Store(row, each.offset)
+                    )
 
     def elsewhere(self, place: Place, method: MethodDef) -> bool:
         return any(each.method != method.row for each in self._stores.get(place, ()))
@@ -53,7 +55,9 @@ class Stores:
         if is_mid_statement:  # Its last instruction, often the write, is still to come.
             statement = [each for each in code if here <= each.offset < (position.end or scope.stop)]
             here = max((each.offset for each in statement if each.opcode.family != "nop"), default=here)
-        loops = (each.offset for each in code for target in each.targets if scope.start < target <= position.point.offset)
+        loops = (
+            each.offset for each in code for target in each.targets if scope.start < target <= position.point.offset
+        )
         reached = range(scope.start, min(max([here, *loops]), scope.stop))
         return sum(each.method == row and each.offset in reached for each in self._stores.get(place, ()))
 
@@ -63,7 +67,9 @@ class Stores:
         indexes = {each.offset: index for index, each in enumerate(code)}
         own = [each for each in self._stores.get(place, ()) if each.method == method.row]
         before = [code[max(indexes[each.offset] - 2, 0)] for each in own]
-        is_made = (each.opcode.family == "ldftn" and _owner(each.operand, module) == closure.name.full for each in before)
+        is_made = (
+            each.opcode.family == "ldftn" and _owner(each.operand, module) == closure.name.full for each in before
+        )
         return bool(own) and all(is_made) and (place[0] == "local" or not self.elsewhere(place, method))
 
 

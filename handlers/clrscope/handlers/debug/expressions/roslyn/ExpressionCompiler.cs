@@ -154,7 +154,7 @@ internal sealed class ExpressionCompiler
             Image = emitted.Success ? AnonymousTypes.Renamed(image.ToArray(), usable) : null,
             Inputs = [.. source.Inputs.Zip(stored, (variable, its) => new Input(variable.Name, its.IsReferenceType))],
             HasCalls = _expression.DescendantNodesAndSelf().Any(each => each is InvocationExpressionSyntax),
-            SpanType = isSpan ? type!.ToDisplayString() : null,
+            StandsFor = isSpan || type?.SpecialType is SpecialType.System_IntPtr or SpecialType.System_UIntPtr ? type!.ToDisplayString() : null,
         };
         return (reply, [.. emitted.Diagnostics.Where(each => each.Severity == DiagnosticSeverity.Error)]);
     }
@@ -165,6 +165,8 @@ internal sealed class ExpressionCompiler
         { SpecialType: SpecialType.System_Void } => $"{text}; return [];",
         INamedTypeSymbol { TypeArguments: [{ SpecialType: SpecialType.System_Char }] } when isSpan => $"return __Result(({text}).ToString());",
         _ when isSpan => $"return __Result(({text}).ToArray());",
+        { SpecialType: SpecialType.System_IntPtr } => $"return __Result((long)({text}));",
+        { SpecialType: SpecialType.System_UIntPtr } => $"return __Result((ulong)({text}));",
         { IsRefLikeType: true } => throw new RefusalException($"{type.ToDisplayString()} is a ref struct, which cannot leave the stack. Evaluate one of its members."),
         null or { TypeKind: TypeKind.Dynamic } => $"return __Result((object)({text}));",
         _ => $"return __Result({text});",

@@ -73,8 +73,8 @@ internal sealed class Reply
     /// <summary>Whether it runs code that could change a variable meanwhile.</summary>
     public bool HasCalls { get; init; }
 
-    /// <summary>Set if the result is a copy of a span's items.</summary>
-    public string? SpanType { get; init; }
+    /// <summary>The expression's type, if its result had to be another: an array for a span, a long for a nint.</summary>
+    public string? StandsFor { get; init; }
 }
 
 internal sealed class RefusalException(string message, bool isSyntax = false) : Exception(message)
