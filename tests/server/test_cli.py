@@ -60,6 +60,7 @@ def test_the_demo_needs_no_dotnet(tmp_path):
     assert result.returncode == 0
     assert "public class PyObject : DynamicObject" in result.stdout
     assert "Represents a generic Python object" in result.stdout
+    assert "> find_symbol" in result.stdout
 
 
 def test_the_demo_tours_a_given_assembly(shop):

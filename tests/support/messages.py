@@ -7,14 +7,17 @@ from collections import defaultdict
 from tests.support.builds import run_oracle
 
 
-def sampled_messages(paths, count):
-    """Of all their resources, used or not. Each comes with the users of any resource that reads the same."""
+def messages_of(paths):
+    """Each of their resources, with the users of any that reads the same. A tenth have none, such as Windows' own."""
     entries = run_oracle("ResourceUses", *paths)
     users = defaultdict(set)
     for entry in entries:
         users[entry["message"]].update(entry["methods"])
-    sample = random.Random(1).sample(sorted(entry["message"] for entry in entries if entry["message"].strip()), count)
-    return [(message, users[message]) for message in sample]
+    return [(message, users[message]) for message in sorted(each["message"] for each in entries) if message.strip()]
+
+
+def sampled(messages, count):
+    return random.Random(1).sample(messages, count)
 
 
 def names_a_user(answer, methods):

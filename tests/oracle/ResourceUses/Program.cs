@@ -32,8 +32,9 @@ foreach (var path in args)
             {
                 var method = metadata.GetMethodDefinition(handle);
                 var owner = metadata.GetString(metadata.GetTypeDefinition(method.GetDeclaringType()).Name);
-                if (!Regex.IsMatch(owner, "^SR$|Resources?$|Strings$"))
-                    methods.Add($"{owner}.{metadata.GetString(method.Name)}");
+                var name = $"{owner}.{metadata.GetString(method.Name)}";
+                if (!Regex.IsMatch(name, $@"(^SR|Resources?|Strings)\.(get_|Format)?{Regex.Escape(key)}$"))
+                    methods.Add(name);
                 else if (used.Depth < 3)
                     pending.Enqueue((MetadataTokens.GetToken(handle), used.Depth + 1));
             }

@@ -147,7 +147,9 @@ def _resource_sites(assembly: Assembly, key: str) -> list[Site]:
             continue
         if _is_accessor(method):
             seen.add(method)
-            pending += uses_of(method)
+            pending += (callers := uses_of(method))
+            is_api = not callers and method.declaring_type.is_public and not _has_manager(method.declaring_type)
+            found += [site] if is_api else []
         else:
             found += _chosen_by_enum(method, key) or [site]
     return _beyond_fields(found)
@@ -166,7 +168,11 @@ def _is_accessor(method: MethodDef) -> bool:
         return False
     if (body := read_body(method.module, method.row)) and len(body.code) <= _MAX_FORWARDING_BYTES:
         return True
-    return any(is_named(each.raw_type, "System.Resources.ResourceManager") for each in method.declaring_type.fields)
+    return _has_manager(method.declaring_type)
+
+
+def _has_manager(owner: TypeDef) -> bool:
+    return any(is_named(each.raw_type, "System.Resources.ResourceManager") for each in owner.fields)
 
 
 def _chosen_by_enum(method: MethodDef, key: str) -> list[Site]:
