@@ -29,7 +29,7 @@ T = TypeVar("T")
 Raw = dict[str, Any]
 
 _KEYWORDS = ("default", "enum", "minimum", "maximum", "minLength", "maxLength")
-_RULES = ("path", "commaList", "error", "perPage", "defaultOption")
+_RULES = ("path", "commaList", "commandLine", "error", "perPage", "defaultOption")
 _BEHAVIOURS = ("cached", "paged", "caveats", *TURN_RULES)
 
 

@@ -149,7 +149,7 @@ def stand_in(folder, paths, **mode):
     settings.write_text(json.dumps({"runs": runs, "log": log, "paths": paths, **mode}, default=os.fspath))
     command = f'"{sys.executable}" -I "{__file__}" "{settings}"'
     script = folder / ("netcoredbg.cmd" if sys.platform == "win32" else "netcoredbg")
-    script.write_text(f"@{command}\n" if sys.platform == "win32" else f"#!/bin/sh\nexec {command}\n")
+    script.write_text(f"@{command} %*\n" if sys.platform == "win32" else f'#!/bin/sh\nexec {command} "$@"\n')
     script.chmod(0o755)
     own = {"CLRSCOPE_LOG": log} if "adapter" in mode else {"DOTNET_STARTUP_HOOKS": _tape_hook(), "TAPE_FOLDER": runs}
     return {"CLRSCOPE_NETCOREDBG": script, **own}
@@ -172,5 +172,8 @@ def recorded_text(folder):
 
 if __name__ == "__main__":
     chosen = json.loads(Path(sys.argv[1]).read_text())
+    if "--version" in sys.argv:
+        print(chosen.get("banner", "NET Core debugger 3.1.3-1"))
+        sys.exit()
     run, file = _claim_run(Path(chosen["runs"]))
     _record(chosen, run, file) if "adapter" in chosen else _replay(chosen, run)

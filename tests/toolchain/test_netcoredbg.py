@@ -123,3 +123,23 @@ def test_links_are_refused(mirror, tmp_path):
 def test_sizes_are_bounded(mirror, monkeypatch, limit):
     monkeypatch.setattr(archives, limit, 10)
     assert "than 10 bytes" in failure(ErrorCode.DOWNLOAD_FAILED)
+
+
+def test_each_kind_of_mac_has_its_own_release(monkeypatch):
+    asked = []
+
+    def download(address, *_):
+        asked.append(address.split("/")[-2:])
+        raise OSError
+
+    monkeypatch.setattr("clrscope.handlers.toolchain.archives.download", download)
+    monkeypatch.setattr("clrscope.handlers.toolchain.netcoredbg.find_netcoredbg", lambda: None)
+    for name in ("NETCOREDBG", "NETCOREDBG_MIRROR", "OFFLINE"):
+        monkeypatch.delenv(f"CLRSCOPE_{name}", raising=False)
+    for machine in ("arm64", "x64"):
+        monkeypatch.setattr(
+            "clrscope.handlers.toolchain.netcoredbg.this_platform", lambda each=machine: ("darwin", each)
+        )
+        with pytest.raises(ToolError):
+            require_netcoredbg(Monitor())
+    assert asked == [["3.2.0-1092", "netcoredbg-osx-arm64.zip"], ["3.1.3-1062", "netcoredbg-osx-amd64.tar.gz"]]

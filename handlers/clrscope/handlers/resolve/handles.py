@@ -84,7 +84,7 @@ class HandleStore:
 
         def collect(item: dict[str, Any]) -> dict[str, Any]:
             # Called as each object closes, so the entries before any damage survive it.
-            with falling_back(KeyError, TypeError, ValueError):
+            with falling_back(KeyError, TypeError, ValueError, OverflowError):
                 files = [PinnedFile(str(f["path"]), int(f["lastWriteTicks"]), int(f["length"])) for f in item["files"]]
                 if files:
                     handles[str(item["id"])] = Handle(str(item.get("lastUsedUtc", "")), tuple(files))

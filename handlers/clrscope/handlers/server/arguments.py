@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,8 @@ def normalise(value: Any, schema: Schema) -> Any:
         return _text(value, schema)
     if isinstance(value, str):
         value = _parsed(value, schema)
+    if schema.get("commandLine"):
+        return _words(value)
     if wanted == "integer" and isinstance(value, float) and value.is_integer():
         return int(value)
     if wanted == "array" and isinstance(value, list):
@@ -60,6 +63,21 @@ def normalise(value: Any, schema: Schema) -> Any:
             return {k: normalise(v, known.get(k, {})) for k, v in value.items() if v is not None or k not in known}
         return {key: normalise(item, schema.get("additionalProperties", {})) for key, item in value.items()}
     return value
+
+
+def _words(value: Any) -> Any:
+    """A program's arguments. In one string, quotes group words and a backslash is itself, as in a Windows path."""
+    if isinstance(value, list):
+        return [json.dumps(each) if isinstance(each, int | float) else each for each in value]
+    if not isinstance(value, str):
+        return _words([value]) if isinstance(value, int | float) else value
+    words = shlex.shlex(value, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""
+    try:
+        return list(words)
+    except ValueError:
+        message = f"A quote is not closed in the arguments {value[:_SHOWN_CHARS]}."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Pass an array, one item for each.") from None
 
 
 def _parsed(text: str, schema: Schema) -> Any:
@@ -77,7 +95,8 @@ def _parsed(text: str, schema: Schema) -> Any:
         # One path, or a comma list unless the whole is a file's name.
         parts = [bare] if _exists(_path(bare)) else bare.split(",")
         return [part for part in parts if part.strip()]
-    return [text] if wanted == "array" and schema["items"].get("type") == "string" else text
+    is_one_item = wanted == "array" and schema["items"].get("type") == "string" and not schema.get("commandLine")
+    return [text] if is_one_item else text
 
 
 def _text(value: Any, schema: Schema) -> Any:

@@ -1,6 +1,8 @@
 """What a running call sends to the client: progress, and questions, in either protocol era."""
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import mcp_types as types
@@ -14,6 +16,8 @@ from clrscope.handlers.server.questions import Ask, Choice
 
 Context = ServerRequestContext[Any, Any]
 
+_QUIET_SECONDS = 2
+
 
 class InputNeededError(Exception):
     """From 2026-07-28 on, a question ends the call, and the client repeats it with the answer."""
@@ -22,16 +26,28 @@ class InputNeededError(Exception):
         self.result = result
 
 
-def monitor_for(context: Context) -> Monitor:
+@contextmanager
+def monitor_for(context: Context) -> Iterator[Monitor]:
+    """Clients time out a call that is silent, so there is some progress every few seconds."""
     if (context.meta or {}).get("progress_token") is None:
-        return Monitor()
+        yield Monitor()
+        return
     loop = asyncio.get_running_loop()
 
     def report(done: float, total: float | None, message: str | None) -> None:
         sending = context.session.report_progress(done, total, message and escape_surrogates(message))
         asyncio.run_coroutine_threadsafe(sending, loop)
 
-    return Monitor(report)
+    async def pulse() -> None:
+        while True:
+            await asyncio.sleep(_QUIET_SECONDS)
+            monitor.pulse(_QUIET_SECONDS / 2)
+
+    monitor, pulsing = Monitor(report), loop.create_task(pulse())
+    try:
+        yield monitor
+    finally:
+        pulsing.cancel()
 
 
 def asker_for(context: Context, params: types.CallToolRequestParams) -> Ask | None:

@@ -28,7 +28,8 @@ from clrscope.handlers.server.questions import Ask, choice_for
 
 _log = logging.getLogger(__name__)
 
-_WORKER_THREADS = 16
+_WORKER_THREADS = 128
+"""Many, since most that are busy at once only wait: for an index that another builds, or for MSBuild."""
 _FIT_ATTEMPTS = 3
 
 

@@ -11,6 +11,7 @@ from mcp.server.caching import CacheHint
 from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, ToolsListChanged
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.limits import MAX_RESPONSE_CHARS
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.base.wire import escape_surrogates
 from clrscope.handlers.calls.catalogue import ToolSpec, Variable, catalogue
@@ -23,6 +24,7 @@ from clrscope.handlers.server.roots import ClientRoots
 
 _FIRST_VERSION_WITH_LINKS = "2025-06-18"
 _MAX_COMPLETIONS = 100
+_LINK_FRAME_CHARS = len('{"type": "", "uri": "", "name": "", "mimeType": ""}, ')
 
 
 def build_server(services: Services) -> Server[Any]:
@@ -71,7 +73,8 @@ class _Handlers:
             tool = self._tools.require(params.name)
             await self.roots.learn(context, params)
             ask = asker_for(context, params)
-            reply = await self._dispatcher.call(tool, params.arguments or {}, monitor_for(context), ask)
+            with monitor_for(context) as monitor:
+                reply = await self._dispatcher.call(tool, params.arguments or {}, monitor, ask)
         except InputNeededError as needed:
             return needed.result
         except ToolError as error:
@@ -134,7 +137,13 @@ def _describe(tool: ToolSpec) -> types.Tool:
 
 
 def _tool_result(reply: Reply, *, with_links: bool) -> types.CallToolResult:
-    content = [{"type": "text", "text": reply.text}, *resources.type_links(reply.links if with_links else ())]
+    content, room = [{"type": "text", "text": reply.text}], MAX_RESPONSE_CHARS - len(reply.text)
+    for link in resources.type_links(reply.links if with_links else ()):
+        # Some clients hand each link to the model. The text names every type, so the last links can go.
+        room -= sum(map(len, link.values())) + _LINK_FRAME_CHARS
+        if room < 0:
+            break
+        content.append(link)
     result: dict[str, Any] = {"resultType": "complete", "content": content, "isError": reply.is_error}
     if not reply.is_error:
         result["structuredContent"] = reply.envelope

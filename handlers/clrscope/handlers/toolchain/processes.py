@@ -11,8 +11,10 @@ from typing import IO, NamedTuple
 
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.base.turns import WorkTurns
 from clrscope.handlers.toolchain.children import Child, end_tree, log_exit
 
+MAX_CHILDREN_OF_A_KIND = min(max(os.cpu_count() or 1, 2), 4)
 _POLL_SECONDS = 0.05
 _MAX_OUTPUT_BYTES = 32 * 2**20
 
@@ -42,6 +44,7 @@ class Programs:
 
     def __init__(self, _: Services) -> None:
         self._running: set[int] = set()
+        self._turns = WorkTurns(MAX_CHILDREN_OF_A_KIND)
 
     def run(
         self,
@@ -52,9 +55,14 @@ class Programs:
         cwd: Path | None = None,
         env: Mapping[str, str] | None = None,
     ) -> Finished:
-        """Blocks. Raises OSError if the program cannot start."""
-        # Files instead of pipes: a grandchild that keeps a pipe open would hold up the read.
-        with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+        """Blocks. The time limit starts with the program. Raises OSError if it cannot start."""
+        with (
+            # By kind, such as `dotnet build`, so that an evaluation does not wait for long builds.
+            self._turns.taken(tuple(command[:2]), monitor.check),
+            # Files instead of pipes: a grandchild that keeps a pipe open would hold up the read.
+            tempfile.TemporaryFile() as stdout,
+            tempfile.TemporaryFile() as stderr,
+        ):
             child = Child(command, cwd, env, stdout=stdout, stderr=stderr).start()
             self._running.add(child.pid)
             deadline = time.monotonic() + seconds

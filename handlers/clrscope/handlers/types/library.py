@@ -13,6 +13,7 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import stamp_of
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.base.turns import WorkTurns
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.types.scope import Scope
@@ -30,6 +31,7 @@ class Library:
         self._scopes: OrderedDict[tuple[object, ...], Scope] = OrderedDict()
         # Apart, so that a look at one file does not cost the next search of the workspace its indexes.
         self._workspace_scopes: LRUCache[tuple[object, ...], WorkspaceScope] = LRUCache(_MAX_WORKSPACE_SCOPES)
+        self._turns = WorkTurns()
         self._bytes_read = 0
         self._has_dropped = False
         # Scopes own the modules. This only lets them share.
@@ -45,20 +47,25 @@ class Library:
     ) -> Scope:
         """Paths are absolute. `fresh` reads every file again."""
         key = (primary, *additional, omitted)
-        with self._lock:
-            scope = self._scopes.get(key)
-        if fresh or scope is None or not scope.watch.is_current():
-            scope = Scope(primary, additional, self._read if fresh else self.module, omitted)
-        with self._lock:
-            self._has_dropped |= self._scopes.get(key, scope) is not scope
-            self._scopes[key] = scope
-            self._scopes.move_to_end(key)
-            self._evict()
+        with self._turns.taken(key):
+            with self._lock:
+                scope = self._scopes.get(key)
+            if fresh or scope is None or not scope.watch.is_current():
+                scope = Scope(primary, additional, self._read if fresh else self.module, omitted)
+            with self._lock:
+                self._has_dropped |= self._scopes.get(key, scope) is not scope
+                self._scopes[key] = scope
+                self._scopes.move_to_end(key)
+                self._evict()
         self._free_dropped_modules()
         return scope
 
     def workspace_scope(self, selection: Selection, *, fresh: bool = False) -> WorkspaceScope:
         key = (selection.workspace.places, *selection[1:])
+        with self._turns.taken(key):
+            return self._workspace_scope(key, selection, fresh)
+
+    def _workspace_scope(self, key: tuple[object, ...], selection: Selection, fresh: bool) -> WorkspaceScope:
         with self._lock:
             known = self._workspace_scopes.get(key)
         if known and not fresh and known.workspace is selection.workspace and known.watch.is_current():
@@ -75,8 +82,9 @@ class Library:
         return scope
 
     def module(self, path: Path) -> Module:
-        module = self._modules.get(path)
-        return module if module and module.stamp == stamp_of(path) else self._read(path)
+        with self._turns.taken(path):
+            module = self._modules.get(path)
+            return module if module and module.stamp == stamp_of(path) else self._read(path)
 
     def _read(self, path: Path) -> Module:
         module = self._modules[path] = open_module(path)

@@ -17,6 +17,7 @@ from clrscope.handlers.base.files import Watch, rests_on_unknown
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
+from clrscope.handlers.base.turns import WorkTurns
 from clrscope.handlers.projects.monikers import parse_moniker
 from clrscope.handlers.projects.msbuild.command import MSBuildUnavailableError, run_msbuild
 from clrscope.handlers.projects.msbuild.snapshot import Snapshot, split_list
@@ -87,6 +88,7 @@ class Evaluator:
         self._programs = services.get(Programs)
         self._remembered: LRUCache[tuple[object, ...], _Remembered] = LRUCache(_MAX_REMEMBERED)
         self._lock = threading.Lock()
+        self._turns = WorkTurns()
 
     def evaluate(
         self,
@@ -100,7 +102,9 @@ class Evaluator:
         """With no configuration named: the project's default one, or all."""
 
         def with_msbuild(settings: Settings) -> Snapshot:
-            return self._run(project, settings, monitor, fresh)
+            key = (project, *sorted(settings.items()))
+            with self._turns.taken(key, monitor.check):  # The second to ask finds it remembered.
+                return self._run(key, project, settings, monitor, fresh)
 
         reason = DISABLED
         if self._options.project_evaluation != "off":
@@ -115,8 +119,9 @@ class Evaluator:
         skipped = dict.fromkeys(each for build in builds for each in build.snapshot.skipped)
         return EvaluatedProject(project, builds, reason, list(skipped))
 
-    def _run(self, project: Path, settings: Settings, monitor: Monitor, fresh: bool) -> Snapshot:
-        key = (project, *sorted(settings.items()))
+    def _run(
+        self, key: tuple[object, ...], project: Path, settings: Settings, monitor: Monitor, fresh: bool
+    ) -> Snapshot:
         with self._lock:
             known = None if fresh else self._remembered.get(key)
         if known and time.monotonic() - known.made_at < self._options.cache_ttl_seconds and known.watch.is_current():
