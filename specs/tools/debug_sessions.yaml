@@ -64,7 +64,7 @@ tools:
       properties:
         program: {type: string, path: true, minLength: 1, description: "A project, .dll, apphost or app.cs."}
         test: {type: string, minLength: 1, maxLength: 1000, description: "Method, Class.Method, Class or Method(1, 2). Needs no program."}
-        args: {type: array, items: string, description: Replaces those of the launch profile.}
+        args: {type: array, items: string, commandLine: true, description: Replaces those of the launch profile.}
         cwd: {type: string, path: true, description: By default the folder of program.}
         stopAtEntry: {type: boolean, default: false}
         env: {type: object, values: {anyOf: [string, boolean, integer, number]}, description: Added to the environment.}

@@ -16,7 +16,7 @@ tools:
       properties:
         projectPath: {type: string, path: true, minLength: 1, description: An application's project file or its folder.}
         launchProfile: {type: string, description: A profile of Properties/launchSettings.json; by default the first.}
-        args: {type: array, items: string, description: For dotnet watch run. Those after -- go to the app.}
+        args: {type: array, items: string, commandLine: true, description: For dotnet watch run. Those after -- go to the app.}
         noHotReload: {type: boolean, default: false, description: Has no effect. An edit always restarts the app.}
     kind: debug.stop
     output: StopReport
