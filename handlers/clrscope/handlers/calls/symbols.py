@@ -1,5 +1,7 @@
 """What the `symbol` of a question means, as it would after a dot in C#: inherited and extension members count."""
 
+import re
+
 from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.search.symbol_search import is_usable
 from clrscope.handlers.analysis.search.type_extensions import usable_extensions
@@ -25,6 +27,7 @@ _NEXT_STEPS = {
 
 def symbol_asked(scope: Scope, text: str, call: Call, *, whole_group: bool = True) -> Symbol:
     """`whole_group` adds the overloads that a type inherits or gains to those that it declares."""
+    text = _as_a_name(text)
     query = MemberQuery.parse(text)
     try:
         symbol = find_symbol(scope, text, call.monitor)
@@ -45,6 +48,17 @@ def symbol_asked(scope: Scope, text: str, call: Call, *, whole_group: bool = Tru
         members = MemberSearch(symbol.type, inherited="always").find(query)
     usable = [each for each in members if each.access.is_visible_outside or is_usable(each)] or members
     return Symbol(symbol.type, (*usable, *_extensions(symbol.type, query, call)))
+
+
+def _as_a_name(text: str) -> str:
+    """From the ways that code and prose write one: `new Order(int)`, `[Obsolete]`, `byte[]`, or in backticks."""
+    text = text.strip().removesuffix(";")
+    text = text[1:-1] if text[:1] == text[-1:] == "`" and text[2:] else text
+    if creation := re.fullmatch(r"new +([^(]+)(\(.*\))?", text):
+        return f"{creation[1].strip()}..ctor{'' if creation[2] in (None, '()') else creation[2]}"
+    if attribute := re.fullmatch(r"\[([\w.]+?)(?:Attribute)?(?:\(.*\))?\]", text):
+        return f"{attribute[1]}Attribute"
+    return re.sub(r"^[\w.]+(?<!this)\[,*\](?=$|\.\w)", "System.Array", text)
 
 
 def _extensions(owner: TypeDef, query: MemberQuery, call: Call) -> list[Member]:

@@ -1,6 +1,9 @@
 """Types and members as the one-line C# of a compact reply."""
 
+from pathlib import Path
+
 from clrscope.handlers.analysis.search.searching import Holder, type_holding
+from clrscope.handlers.base.files import is_file
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.metadata.typesigs import NamedType
 from clrscope.handlers.present.compact import clipped
@@ -61,6 +64,8 @@ class SymbolLines:
     def place(self, entity: Holder) -> str:
         """`src/Order.cs:12` for the user's own code, else nothing."""
         found = declaration_place(entity, self._files) if is_own(entity.assembly) else None
+        if found and not isinstance(entity.assembly.scope, WorkspaceScope) and not is_file(Path(found[0])):
+            return ""  # A package's PDB names the files of the machine that built it.
         return f"{shown_path(found[0], self._call)}{f':{found[1]}' if found[1] else ''}" if found else ""
 
     def doc(self, entity: Holder) -> str:

@@ -74,8 +74,8 @@ def origins_of(search: Search, scope: Scope, digests: Digests, message: str) -> 
 
     def order(origin: Origin) -> tuple[object, ...]:
         name = origin.assembly.name
-        is_used = name in referenced or name in known.CORE_LIBRARIES
-        return not origin.sites, origin.tier, -round(origin.score / best, 1), not is_used, name.count("."), len(name)
+        distance = 0 if name in known.CORE_LIBRARIES else 1 if name in referenced else 2
+        return not origin.sites, origin.tier, -round(origin.score / best, 1), distance, name.count("."), len(name)
 
     return sorted(complete or good, key=order)
 

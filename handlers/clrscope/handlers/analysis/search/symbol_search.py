@@ -23,7 +23,7 @@ from clrscope.handlers.types.search import TABLE_BY_KIND
 from clrscope.handlers.types.surface import declared_members_called
 
 MAX_MATCHES = 100
-_NEVER_TYPED = ("get_", "set_", "add_", "remove_", "<", ".")
+_NEVER_TYPED = ("get_", "set_", "add_", "remove_", "<")
 EXACT, OTHER_CASE, AT_A_WORD, INSIDE = range(4)
 
 
@@ -123,7 +123,8 @@ def _names_holding(search: Search, scope: Scope, digests: Digests, needles: list
                 cells = module.tables[table].distinct("Name")
                 inside = (cells[bisect_left(cells, first) : bisect_right(cells, last)] for first, last in spans)
                 for cell in dict.fromkeys(chain.from_iterable(inside)):
-                    if not (text := module.heaps.string(cell)).startswith(_NEVER_TYPED):
+                    text = module.heaps.string(cell)
+                    if not text.startswith(_NEVER_TYPED) and "." not in text:
                         yield _Name(text, assembly, table, cell), tier
 
 

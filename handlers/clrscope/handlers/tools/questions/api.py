@@ -29,6 +29,7 @@ from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.members import Member, MemberKind, MethodDef, parameters_of
 from clrscope.handlers.types.obsolete import obsolete_mark
 from clrscope.handlers.types.surface import declared_members, inherited_members
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _CHARS_PER_MEMBER = 170
 _OF_EVERY_TYPE = ("System.Object", "System.ValueType", "System.Enum", "System.Attribute")
@@ -115,13 +116,15 @@ def _type(definition: TypeDef, request: ShowApiRequest, call: Call, lines: Symbo
 
 def _shown(members: Iterable[Member], definition: TypeDef) -> list[Member]:
     """What a caller or a subclass can use, the likeliest first. An enum keeps the order of its values."""
+    scope = definition.assembly.scope
+    shows_internal = not definition.is_public or (isinstance(scope, WorkspaceScope) and bool(scope.projects))
 
     def is_shown(member: Member) -> bool:
         is_written = not (isinstance(member, MethodDef) and member.has_attribute(known.COMPILER_GENERATED))
         is_reachable = member.access is not Access.PRIVATE and not (
             definition.is_sealed and member.access is Access.PROTECTED
         )
-        is_visible = member.access.is_visible_outside or is_usable(member)
+        is_visible = member.access.is_visible_outside or (shows_internal and is_usable(member))
         return (is_written or member.name == "Deconstruct") and is_reachable and is_visible
 
     def order(member: Member) -> tuple[object, ...]:

@@ -20,6 +20,7 @@ from clrscope.handlers.tools.questions.traces import TraceLines
 _LOG_PREFIX = re.compile(
     r"^(?:[\[(]?[0-9][0-9:.,TZ+/ -]{6,40}[\])]? ?)?(?:\[?[A-Z]{3,5}\]:? |(?:fail|warn|crit|error): )?"
 )
+_BUILD_DIAGNOSTIC = re.compile(r"\b(?:error|warning) ((?:CS|BC|FS|NU|MSB|NETSDK)[0-9]{4,5}):")
 
 
 def explain_error(request: ExplainErrorRequest, call: Call) -> Answer:
@@ -33,7 +34,11 @@ def explain_error(request: ExplainErrorRequest, call: Call) -> Answer:
         lines = TraceLines(trace, scope, call)
         sections += lines.sections(notes)
         is_explained |= lines.has_own_frames
-    if not is_explained and messages:
+    if not is_explained and (code := _BUILD_DIAGNOSTIC.search(request.text)):
+        notes.append(
+            f"{code[1]} comes from the build, not from running code. show_api and find_symbol show what exists."
+        )
+    elif not is_explained and messages:
         sections += message_sections(search, scope, messages[0], call, notes)
     elif not is_explained:
         notes.append("The text has no message to trace.")

@@ -50,6 +50,9 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
     own = (each for each in scope.assemblies if is_own(each)) if in_libraries else ()
     yours = [site for assembly in own for site in sites_of_members(assembly, in_libraries)]
 
+    callers = list({_name(site): site for site in reversed(above)}.values())
+    callers.sort(key=above.index)
+
     def use(pair: tuple[Origin, Site | None]) -> Entry:
         unused = "no method: the runtime itself may throw it, or its key is computed"
         return Entry(f"  used in {_site(pair[1], call) if pair[1] else unused}", _heading(pair[0]))
@@ -60,9 +63,7 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
     return [
         Section("uses", thrown, use, label=lambda pair: _name(pair[1]) if pair[1] else "", usual_count=_USUAL_COUNT),
         Section("of your calls", _distinct(yours), calling, "Your calls that can end there:", usual_count=_USUAL_COUNT),
-        Section(
-            "callers", _distinct(above), lambda site: f"  {_site(site, call)}", "Reached from:", _name, _USUAL_COUNT
-        ),
+        Section("callers", callers, lambda site: f"  {_site(site, call)}", "Reached from:", _name, _USUAL_COUNT),
     ]
 
 
