@@ -7,7 +7,7 @@ server:
     Leave assemblyPath out: tools then answer from the workspace, which is the repository's projects, their packages and
     their own framework. assemblyPath narrows that to a solution, project, DLL, Id@version or framework such as net8.0.
 
-    1. Start with the tool that is shaped like your question, if one is listed. One call usually answers it.
+    1. Start with one question: find_symbol, show_api, show_source, find_usages, describe_workspace or explain_error.
     2. For structured pages, use search_members, get_type_members, analyze_method and get_xml_docs_for_member.
        Signatures are real C#, so projection=full is rarely needed.
     3. Read code with get_member_source. Follow it with find_callers, find_implementations_of, find_references_to and

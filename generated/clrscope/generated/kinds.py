@@ -9,6 +9,8 @@ class Kind(StrEnum):
     ANSWER_SOURCE = "answer.source"
     ANSWER_SYMBOLS = "answer.symbols"
     ANSWER_UPGRADE_PLAN = "answer.upgradePlan"
+    ANSWER_USAGES = "answer.usages"
+    ANSWER_WORKSPACE = "answer.workspace"
     API_COMPARE = "api.compare"
     ASSEMBLY_HANDLE = "assembly.handle"
     DEBUG_BREAKPOINT = "debug.breakpoint"

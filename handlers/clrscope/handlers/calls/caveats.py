@@ -8,6 +8,7 @@ from clrscope.handlers.calls.call import Call
 from clrscope.handlers.resolve.freshness import Staleness, solution_for, staleness_of
 from clrscope.handlers.resolve.workspace import shown_path
 from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.frameworks import TargetFramework
 from clrscope.handlers.types.project_frameworks import parse_framework
 from clrscope.handlers.types.scope import Scope
 from clrscope.handlers.types.workspace_scope import WorkspaceScope
@@ -55,6 +56,11 @@ def _advice(found: Staleness, scope: Scope, call: Call) -> str:
     return f"{cause}{by_time} Run {commands}{', and so on' if len(targets) > _MAX_COMMANDS else ''}, then ask again."
 
 
+def _lacks_some_of(moniker: str, answered: TargetFramework) -> bool:
+    other = parse_framework(moniker)
+    return other is None or other.family != answered.family or other.version < answered.version
+
+
 def report_framework(call: Call, definition: TypeDef) -> None:
     """For a type of the framework or a package, says when some of the projects see another version of it."""
     scope, path = definition.assembly.scope, definition.assembly.path
@@ -78,7 +84,7 @@ def report_framework(call: Call, definition: TypeDef) -> None:
         return
     else:
         targets = ((each, name) for each in projects for name in each.frameworks)
-        others = {f"{each.name} targets {name}" for each, name in targets if parse_framework(name) != scope.target}
+        others = {f"{each.name} targets {name}" for each, name in targets if _lacks_some_of(name, scope.target)}
         answered = scope.target.moniker
     if others:
         shown = ", ".join(sorted(others)[:_MAX_COMMANDS]) + (", and so on" if len(others) > _MAX_COMMANDS else "")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Literal
 
 from clrscope.generated.models.shared import (
     AllCodeArguments,
@@ -19,7 +20,7 @@ from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.caveats import report_framework, report_staleness
 from clrscope.handlers.resolve.handles import HandleStore
 from clrscope.handlers.resolve.lookup import find_type_in
-from clrscope.handlers.resolve.scopes import Place, locate_place, scope_of, scope_within
+from clrscope.handlers.resolve.scopes import Place, locate_place, named_framework, scope_of, scope_within
 from clrscope.handlers.resolve.workspace import nothing_built
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
@@ -60,8 +61,10 @@ def scope_given(request: AssemblyArguments, call: Call, *, with_code: bool = Fal
     return scope
 
 
-def scope_asked(request: WithinArguments, call: Call, *, with_code: bool = False) -> Scope:
-    """What `within` names."""
+def scope_asked(request: WithinArguments, call: Call, *, with_code: bool | Literal["if_searched"] = False) -> Scope:
+    """What `within` names. A framework is searched only if it was named, and needs its code only then."""
+    if with_code == "if_searched":
+        with_code = bool(request.within and named_framework(request.within.strip()))
     scope = scope_within(request.within, call, with_code=with_code)
     report_state(call, scope)
     return scope

@@ -21,7 +21,7 @@ _MAX_CANDIDATES = 25
 def tiers_naming(scope: Scope, name: str) -> Iterator[list[Assembly]]:
     """The scope's own assemblies, then those of its packages and of its framework that may hold the name."""
     if isinstance(scope, WorkspaceScope):
-        yield scope.assemblies
+        yield scope.given_assemblies
     else:  # Folders may hold copies, of which references mean one.
         yield [each for each in scope.assemblies if scope.find(each.name) in (each, None)]
     yield from scope.libraries_naming(name)

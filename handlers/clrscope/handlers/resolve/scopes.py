@@ -22,9 +22,14 @@ from clrscope.handlers.types.workspace_scope import Selection, WorkspaceScope
 Place = Path | TargetFramework
 
 
+def named_framework(text: str) -> TargetFramework | None:
+    """`net8.0`, `.NET 8` and the like."""
+    return parse_framework(text) if re.fullmatch(r"\.?net[\w. -]+", text, re.IGNORECASE) else None
+
+
 def locate_place(text: str, context: Context, *, with_code: bool = False) -> Place:
     """Also takes the name of one of the workspace's projects."""
-    if re.fullmatch(r"\.?net[\w. -]+", text, re.IGNORECASE) and (framework := parse_framework(text)):
+    if framework := named_framework(text):
         return framework
     is_name = re.fullmatch(r"[\w. -]+", text) and not (locate(text, context) or locate(f"{text}.dll", context))
     found = is_name and (_project_named(text, context) or _library_named(text, context, with_code))

@@ -17,7 +17,9 @@ from clrscope.handlers.types.csharp.declarations import name_of
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.members import Member
+from clrscope.handlers.types.name_query import TypeQuery, matching_names
 from clrscope.handlers.types.scope import Scope
+from clrscope.handlers.types.surface import declared_members_called
 
 _MAX_CANDIDATES = 15
 _MEMBER_TABLES = (TableId.MethodDef, TableId.Property, TableId.Field, TableId.Event)
@@ -41,6 +43,8 @@ def find_symbol(scope: Scope, text: str, monitor: Monitor) -> Symbol:
     query = MemberQuery.parse(text)
     is_call = query.parameter_types is not None or query.has_empty_brackets or query.doc_id
     errors: list[ToolError] = []
+    if query.owner and (found := _own_member(scope, query)):
+        return found
     # `order.add` is understood, but only once no reading fits the letters as they were typed.
     for case_sensitive in (True, False):
         monitor.check()
@@ -59,6 +63,18 @@ def find_symbol(scope: Scope, text: str, monitor: Monitor) -> Symbol:
         return Symbol(find_type_in(scope, query.owner if is_call and query.owner else text))
     except ToolError as error:
         raise _with_near_names(error, scope, query) from None
+
+
+def _own_member(scope: Scope, query: MemberQuery) -> Symbol | None:
+    """The usual question, answered with no look at the packages and the framework."""
+    owner = TypeQuery.parse(query.owner or "", case_sensitive=True)
+    named = [
+        (each, name) for each in next(tiers_naming(scope, query.name)) for _, name in matching_names(each.module, owner)
+    ]
+    definition = named[0][0].own_type(named[0][1].full) if len(named) == 1 else None
+    if definition and is_own(definition.assembly) and declared_members_called(definition, query.name):
+        return _among([definition], query, [])
+    return None
 
 
 def _members(scope: Scope, query: MemberQuery, case_sensitive: bool) -> Symbol | None:

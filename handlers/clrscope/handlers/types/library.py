@@ -3,7 +3,7 @@
 import gc
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -67,7 +67,10 @@ class Library:
 
     def _workspace_scope(self, key: tuple[object, ...], selection: Selection, fresh: bool) -> WorkspaceScope:
         with self._lock:
-            known = self._workspace_scopes.get(key)
+            known, kept = self._workspace_scopes.get(key), self._workspace_scopes
+            while not known and len(kept) > 1 and _size(kept.values()) > _MAX_FILE_BYTES_HELD:
+                kept.popitem()
+                self._has_dropped = True
         if known and not fresh and known.workspace is selection.workspace and known.watch.is_current():
             return known
         scope = WorkspaceScope(selection, self._read if fresh else self.module)
@@ -105,7 +108,7 @@ class Library:
     def _evict(self) -> None:
         while len(self._scopes) > 1:
             held = {module for scope in self._scopes.values() for module in scope.modules}
-            size = sum(len(module.image.data) for module in held)
+            size = _size(self._scopes.values())
             if (
                 max(len(held), len(self._scopes)) <= self._options.max_loaded_assemblies
                 and size <= _MAX_FILE_BYTES_HELD
@@ -113,3 +116,7 @@ class Library:
                 return
             self._scopes.popitem(last=False)
             self._has_dropped = True
+
+
+def _size(scopes: Iterable[Scope]) -> int:
+    return sum(len(module.image.data) for module in {module for scope in scopes for module in scope.modules})

@@ -41,10 +41,10 @@ class WorkspaceScope(Scope):
     def __init__(self, selection: Selection, load: Callable[[Path], Module]) -> None:
         self.selection = selection
         self.workspace = selection.workspace
-        self.projects = {build: each for each in self.workspace.projects if (build := self._build_of(each))}
-        """By the file that is searched."""
         self._mentioning: dict[tuple[str, bool], list[Path]] = {}
         self._start(load, selection.additional)
+        self.projects = {build: each for each in self.workspace.projects if (build := self._build_of(each))}
+        """By the file that is searched."""
         names = {path.name.lower() for path in self.projects}
         # A folder's copies of the projects' own assemblies may be old.
         others = [
@@ -57,7 +57,10 @@ class WorkspaceScope(Scope):
 
     def _build_of(self, project: Project) -> Path | None:
         first = self.selection.first
-        return first if any(first == each.path for each in project.builds) else project.build and project.build.path
+        if any(first == each.path for each in project.builds):
+            return first
+        build = project.build_for(self.target.moniker) if self.target else project.build
+        return build and build.path
 
     @lazy
     def _first(self) -> Path | None:
@@ -80,6 +83,12 @@ class WorkspaceScope(Scope):
         raise ToolError(
             ErrorCode.DOTNET_NOT_FOUND, "No project here is built, and no .NET is installed to ask instead."
         )
+
+    @lazy
+    def given_assemblies(self) -> list[Assembly]:
+        """`assemblies`, without opening a whole framework."""
+        framework = set(self.framework_paths if self.selection.framework else ())
+        return list(self._opened([path for path in self.paths if path not in framework]))
 
     @property
     def is_alone(self) -> bool:
@@ -104,7 +113,7 @@ class WorkspaceScope(Scope):
 
     @lazy
     def target(self) -> TargetFramework | None:
-        return self.selection.framework or common_framework(self.workspace.projects, self.watch)
+        return self.selection.framework or common_framework(self.workspace.tops, self.watch)
 
     @lazy
     def shared_frameworks(self) -> list[str] | None:

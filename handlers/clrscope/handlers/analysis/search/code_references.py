@@ -24,10 +24,10 @@ _TYPE_USES = {
 }
 
 
-def code_references(search: Search, mentions: Mentions) -> list[Reference]:
-    """One for each member, kind and target, in the order of the instructions."""
+def code_references(search: Search, mentions: Mentions, *, every_site: bool = False) -> list[Reference]:
+    """One for each member, kind and target, or for each site, in the order of the instructions."""
     verdicts: dict[tuple[int, int], tuple[str, str] | None] = {}
-    found: dict[tuple[Member, str, str], Reference] = {}
+    found: dict[tuple[Member, str, str, Site | None], Reference] = {}
     for author, sites in sites_by_author(search, mentions.assembly, _candidates(mentions)):
         try:
             holder = search.as_declared(author)
@@ -37,7 +37,9 @@ def code_references(search: Search, mentions: Mentions) -> list[Reference]:
                 if key not in verdicts or table_of(site.token) == TableId.TypeSpec:
                     verdicts[key] = _classify(mentions, site)
                 if (verdict := verdicts[key]) and search.admit(author):
-                    found.setdefault((holder, *verdict), Reference(holder, *verdict, site))
+                    found.setdefault(
+                        (holder, *verdict, site if every_site else None), Reference(holder, *verdict, site)
+                    )
         except MalformedError as error:
             search.note_damage(mentions.assembly, error, author.token)
     return list(found.values())

@@ -53,6 +53,15 @@ class Workspace:
         return found
 
     @lazy
+    def tops(self) -> list[Project]:
+        """Those whose framework counts: a library runs on that of its program. Tests are no guide."""
+        if named := [self.by_path[path] for path in self.places if path in self.by_path]:
+            return named
+        products = [each for each in self.projects if not each.is_test]
+        referenced = {path for each in products for path in each.references}
+        return [each for each in products if each.path not in referenced] or self.projects
+
+    @lazy
     def behind(self) -> list[Project]:
         """Those that need a build for another reason than an edit to their sources."""
         return [
@@ -71,7 +80,13 @@ class Workspace:
             users[referenced] += 1
 
         def rank(each: Project) -> tuple[object, ...]:
-            return bool(each.build), not each.is_test, each.is_program, len(each.references), users[each]
+            return (
+                bool(each.build),
+                not each.is_test,
+                each.is_program,
+                len(self.reach(each)) if each.is_program else 0,
+                users[each],
+            )
 
         return max(self.projects, key=rank, default=None)
 

@@ -9,7 +9,7 @@ from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.projects.assets import ASSETS_NAME, Assets
 from clrscope.handlers.projects.libraries import ResolvedLibrary
-from clrscope.handlers.projects.monikers import modern_first
+from clrscope.handlers.projects.monikers import modern_first, nearest_framework
 from clrscope.handlers.projects.msbuild.evaluator import framework_of
 from clrscope.handlers.projects.msbuild.snapshot import Snapshot, split_list
 from clrscope.handlers.projects.msbuild.xml_reader import read_project_xml
@@ -97,6 +97,21 @@ class Project:
         wanted = [each for each in self.builds if each.framework in self.frameworks] or [newest]
         latest = self.sources_of(newest)
         return next((each for each in wanted if each is newest or self.sources_of(each).agrees_with(latest)), newest)
+
+    def build_for(self, framework: str) -> Build | None:
+        """The one that a project for that framework would use, unless it is from older sources."""
+        by_framework = {
+            each.framework: each for each in self.builds if each.framework and each.framework in self.frameworks
+        }
+        nearest = by_framework.get(nearest_framework(framework, by_framework) or "") if len(by_framework) > 1 else None
+        if (
+            nearest
+            and self.build
+            and nearest is not self.build
+            and self.sources_of(nearest).agrees_with(self.sources_of(self.build))
+        ):
+            return nearest
+        return self.build
 
     def sources_of(self, build: Build) -> BuiltSources:
         """`build` may also be a copy in another project's output."""

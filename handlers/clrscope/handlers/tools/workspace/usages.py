@@ -1,0 +1,217 @@
+"""find_usages: direct uses by file, then what they lead up to."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import get_args
+
+from clrscope.generated.models.shared import Answer
+from clrscope.generated.models.workspace import FindUsagesRequest
+from clrscope.handlers.analysis.il.user_code import describe_part
+from clrscope.handlers.analysis.search.searching import Holder, Search
+from clrscope.handlers.analysis.usages.reach import MAX_REACHED, Reach, Step, follow
+from clrscope.handlers.analysis.usages.starts import StartKind, Starts
+from clrscope.handlers.analysis.usages.uses import Use, UseFinder
+from clrscope.handlers.base.lazy import lazy
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.symbols import symbol_asked
+from clrscope.handlers.calls.targets import scan, scope_asked
+from clrscope.handlers.present.compact import Entry, Section, clipped, compact_answer
+from clrscope.handlers.present.notes import joined
+from clrscope.handlers.present.scope_notes import no_code_note, searched_note, users_note
+from clrscope.handlers.present.searches import report_all_unreadable
+from clrscope.handlers.resolve.symbols import Symbol
+from clrscope.handlers.resolve.workspace import shown_path
+from clrscope.handlers.tools.workspace.places import Places, holder_name, source_order
+from clrscope.handlers.types.definitions import TypeDef, TypeKind
+from clrscope.handlers.types.extension_blocks import owner_of
+from clrscope.handlers.types.members import FieldDef, Member, MethodDef
+from clrscope.handlers.types.scope import Scope
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
+
+_PLAIN_KINDS = ("call", "ilCall", "ilTypeUse", "ilFieldRead", "ilFieldWrite", "ilFieldAddress")
+_MAX_TYPES_OF_A_NAMESPACE = 300
+_MAX_LINKS_SHOWN = 5
+
+
+def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
+    scope = scope_asked(request, call, with_code="if_searched")
+    symbol = symbol_asked(scope, request.symbol, call, whole_group=False)
+    search = Search(call.monitor, non_public=True)
+    finder, places = UseFinder(scope, list(scan(scope, call)), search), Places(call)
+    direct, heirs = _direct_uses(symbol, finder)
+    heirs = sorted(heirs, key=source_order)
+    starts = Starts(scope, search)
+    reach = follow(direct, request.depth, finder, starts)
+    lines = _UseLines(places, symbol, reach)
+    own_starts = [
+        each.label for member in symbol.members if isinstance(member, MethodDef) for each in starts.at(member)
+    ]
+    by_text = _constant_uses(symbol, scope, call)
+    sections = [
+        Section("endpoints, handlers and tests", lines.reached if request.depth > 1 else [], lines.start, "Reaches:"),
+        Section("uses", lines.direct, lines.use, f"Uses ({len(lines.direct)}):"),
+        Section("lines", by_text, lambda each: each, "Lines that name it (a text search, as IL holds only its value):"),
+        Section(
+            "implementers", heirs, lambda each: places.entry(holder_name(each), each), f"Implementers ({len(heirs)}):"
+        ),
+        Section("indirect callers", lines.further, lines.caller, "Callers of those:"),
+    ]
+    report_all_unreadable(call, search.unreadable)
+    is_empty = not (direct or by_text or own_starts or (heirs and not symbol.members))
+    note = joined(
+        f"A framework or the runtime calls it: {', '.join(own_starts)}." if own_starts else None,
+        _subject_note(symbol, scope),
+        no_code_note(scope),
+        f"No use was found. {searched_note(scope, call, 'within')} Reflection and nameof leave no trace."
+        if is_empty
+        else users_note(scope, call),
+        _depth_note(request.depth, reach),
+    )
+    return compact_answer(request, call, sections, note=note, advice="Or narrow it with within.")
+
+
+def _direct_uses(symbol: Symbol, finder: UseFinder) -> tuple[list[Use], Sequence[Holder]]:
+    if not symbol.members:
+        types = [symbol.type] if symbol.type else _types_of(symbol)[:_MAX_TYPES_OF_A_NAMESPACE]
+        uses = [each for definition in types for each in finder.references(definition)]
+        subtypes = dict.fromkeys(each for definition in types for each in finder.subtypes(definition))
+        return [each for each in uses if not _is_inside(each.holder, symbol)], [
+            each for each in subtypes if not _is_inside(each, symbol)
+        ]
+    implementers = finder.implementers(symbol.members)
+    uses = finder.callers(symbol.members)
+    # A change to an interface's method also reaches those who call it on a class.
+    uses += [each for each in (finder.callers(implementers) if implementers else ()) if not each.is_indirect]
+    if symbol.type and symbol.members[0].name == ".ctor" and symbol.type.name.full.endswith("Attribute"):
+        uses += [each for each in finder.references(symbol.type) if each.kind == "attribute"]
+    return uses, implementers
+
+
+def _types_of(symbol: Symbol) -> list[TypeDef]:
+    """Those of a namespace."""
+    types = (each for assembly in symbol.assemblies for each in assembly.types)
+    return [
+        each
+        for each in types
+        if each.name.namespace == symbol.namespace
+        and not each.is_compiler_made
+        and (each.is_public or each.assembly.path in each.assembly.scope.paths)
+    ]
+
+
+def _is_inside(holder: Holder, symbol: Symbol) -> bool:
+    return (holder if isinstance(holder, TypeDef) else owner_of(holder)).name.namespace == symbol.namespace
+
+
+class _UseLines:
+    def __init__(self, places: Places, symbol: Symbol, reach: Reach) -> None:
+        self._places = places
+        self._members = symbol.members
+        self._steps = reach.steps
+
+    @lazy
+    def direct(self) -> list[Step]:
+        """One for each statement."""
+        found: dict[object, Step] = {}
+        for step in (each for each in self._steps if each.level == 1):
+            use = step.use
+            point = use.site.point if use.site else None
+            found.setdefault((use.holder, point and point.line, use.member, use.member and use.kind), step)
+        return sorted(found.values(), key=lambda each: source_order(each.use.holder, each.use.site))
+
+    @property
+    def reached(self) -> list[Step]:
+        """Endpoints first, and tests last."""
+        found = {(each.use.holder, *each.starts): each for each in reversed(self._steps) if each.starts}
+        return sorted(
+            found.values(),
+            key=lambda each: (get_args(StartKind).index(each.starts[0].kind), each.level, holder_name(each.use.holder)),
+        )
+
+    @property
+    def further(self) -> list[Step]:
+        return [each for each in self._steps if each.level > 1 and not each.starts]
+
+    def use(self, step: Step) -> Entry:
+        use = step.use
+        remarks = [*self._remarks(use), *(each.label for each in step.starts)]
+        text = holder_name(use.holder) + (f" [{'; '.join(remarks)}]" if remarks else "")
+        return self._places.entry(text, use.holder, use.site)
+
+    def _remarks(self, use: Use) -> Iterator[str]:
+        if use.kind not in _PLAIN_KINDS:
+            yield re.sub("(?<=.)([A-Z])", r" \1", use.kind.removeprefix("il")).lower()
+        if use.is_indirect and use.site and (declaration := use.site.member.definition):
+            yield f"through {holder_name(declaration)}"
+        elif use.member and (len(self._members) > 1 or use.member not in self._members):
+            name = holder_name(use.member, with_parameters=len(self._members) > 1)
+            yield name.removeprefix(f"{holder_name(owner_of(self._members[0]))}.")
+
+    def start(self, step: Step) -> str:
+        site = step.use.site
+        is_lambda = site and step.starts[0].kind == "endpoint" and describe_part(site.method) == "lambda"
+        chain = ["lambda" if is_lambda else holder_name(step.use.holder)]
+        link = step
+        while link.below:
+            chain.append(_called(link))
+            link = link.below
+        if len(chain) > _MAX_LINKS_SHOWN:
+            chain[2:-2] = ["…"]
+        labels = ", ".join(each.label for each in step.starts)
+        path = " > ".join(chain)
+        return clipped(f"  {labels}: {path} // {self._places.inline(step.use.holder, step.use.site)}")
+
+    def caller(self, step: Step) -> Entry:
+        return self._places.entry(f"{holder_name(step.use.holder)} > {_called(step)}", step.use.holder, step.use.site)
+
+
+def _called(step: Step) -> str:
+    """An interface's method may run other code in this caller's program, so the line says when the call is of one."""
+    name = holder_name(step.below.use.holder) if step.below else ""
+    declaration = step.use.site.member.definition if step.use.is_indirect and step.use.site else None
+    return f"{name} (as {holder_name(declaration)})" if declaration else name
+
+
+def _constant(symbol: Symbol) -> FieldDef | None:
+    return next((each for each in symbol.members if isinstance(each, FieldDef) and each.constant), None)
+
+
+def _constant_uses(symbol: Symbol, scope: Scope, call: Call) -> list[Entry]:
+    """For a constant, an enum or a class of constants."""
+    constant, definition = _constant(symbol), symbol.type
+    if not isinstance(scope, WorkspaceScope) or definition is None:
+        return []
+    owner = re.escape(definition.name.path[-1].partition("`")[0])
+    if constant:
+        is_qualified = definition.kind is TypeKind.ENUM
+        pattern = (rf"\b{owner}\." if is_qualified else r"\b") + rf"{re.escape(constant.name)}\b"
+    elif names := [] if symbol.members else [re.escape(each.name) for each in definition.fields if each.constant]:
+        pattern = rf"\b{owner}\.(?:{'|'.join(names)})\b"
+    else:
+        return []
+    sources = (each.sources_of(each.build) for each in scope.projects.values() if each.build)
+    found = dict.fromkeys(
+        line for each in call.monitor.track(list(sources)) for line in each.lines_matching(re.compile(pattern))
+    )
+    return [Entry(clipped(f"  {number}: {text.strip()}", 120), shown_path(path, call)) for path, number, text in found]
+
+
+def _subject_note(symbol: Symbol, scope: Scope) -> str | None:
+    members: Sequence[Member] = symbol.members
+    if _constant(symbol) and not isinstance(scope, WorkspaceScope):
+        return "It is a constant. Compilers copy its value to each use, so search the source for its name."
+    if symbol.namespace and len(_types_of(symbol)) > _MAX_TYPES_OF_A_NAMESPACE:
+        return f"Only the first {_MAX_TYPES_OF_A_NAMESPACE} types of the namespace were looked for."
+    if members and owner_of(members[0]) != symbol.type:
+        return f"It is declared in {holder_name(owner_of(members[0]))}, so every use of that is listed."
+    return None
+
+
+def _depth_note(depth: int, reach: Reach) -> str | None:
+    if depth == 1 or not reach.steps:
+        return None
+    if len(reach.steps) > MAX_REACHED:
+        return f"It stopped after {MAX_REACHED} callers."
+    if not reach.is_complete:
+        return f"There are callers beyond depth {depth}."
+    return None if any(each.starts for each in reach.steps) else "It reaches no endpoint, handler, entry point or test."

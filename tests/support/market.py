@@ -1,0 +1,57 @@
+"""The Market solution: five projects, .NET 8 and 10, and a package, on a machine that has both frameworks."""
+
+import hashlib
+import shutil
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+
+from tests.support.builds import WORKSPACE, copy_fixture, source_folder
+from tests.support.dotnet import dotnet_root, reference_pack, run_dotnet, sdk_folder
+
+
+def _home():
+    files = sorted(path for path in source_folder("Market").rglob("*") if path.is_file())
+    content = b"".join(path.read_bytes() for path in (*files, Path(__file__))) + bytes(sdk_folder())
+    return WORKSPACE.with_suffix(f".market-{hashlib.sha256(content).hexdigest()[:12]}")
+
+
+def both_frameworks():
+    """A folder that is laid out like an installation with .NET 8 and 10."""
+    return built_market().parent / "dotnet"
+
+
+def run_in_market(*arguments, cwd):
+    """`dotnet ARGUMENTS` in the solution or a copy of it."""
+    home, version = _home(), reference_pack(major=8).parent.parent.name
+    settings = [f"-p:NetCoreTargetingPackRoot={home / 'dotnet' / 'packs'}", f"-p:Net8Packs={version}"]
+    settings += [f"-p:RestoreSources={home / 'feed'}", f"-p:RestorePackagesPath={home / 'packages'}"]
+    return run_dotnet(*arguments, "--disable-build-servers", *settings, cwd=cwd)
+
+
+def _fill(home):
+    for major in (8, 10):
+        for version in (each for kind in ("packs", "shared") for each in dotnet_root(major).glob(f"{kind}/*/*")):
+            link = home / "dotnet" / version.relative_to(dotnet_root(major))
+            link.parent.mkdir(parents=True, exist_ok=True)
+            if not link.exists():
+                link.symlink_to(version, target_is_directory=True)
+    (home / "feed").mkdir()
+    root = copy_fixture("Market", home)
+    run_in_market("pack", "vendor/Acme.Money", "-o", home / "feed", cwd=root)
+    shutil.rmtree(root / "vendor")
+    run_in_market("build", cwd=root)
+
+
+@cache
+def built_market():
+    """Treat it as read-only."""
+    home = _home()
+    home.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{home}.lock"):
+        if not (home / "complete").exists():
+            shutil.rmtree(home, ignore_errors=True)
+            _fill(home)
+            (home / "complete").touch()
+    return home / "Market"
