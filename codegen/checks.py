@@ -30,6 +30,9 @@ def check_spec(spec: Spec) -> None:
         place = server.place / "profileInstructions" / name
         _require([name], server.profiles, "profile", place)
         _require(_tool_names(text), spec.tools, "tool", place)
+    _require([server.install.profile], server.profiles, "profile", server.place / "install" / "profile")
+    installed = [tool.name for tool in spec.installed_tools]
+    _require(_tool_names(server.install.snippet), installed, "tool", server.place / "install" / "snippet")
     for prompt in spec.prompts.values():
         _check_prompt(spec, prompt)
     for resource in spec.resources.values():

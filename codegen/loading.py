@@ -12,6 +12,7 @@ from codegen.model import (
     Area,
     Error,
     Example,
+    Install,
     Prompt,
     Resource,
     Route,
@@ -116,7 +117,13 @@ def _server(raw: Raw, place: Place) -> Server:
         profiles,
         raw["listTtlSeconds"],
         tuple(raw["preload"]),
+        _install(raw["install"]),
     )
+
+
+def _install(raw: Raw) -> Install:
+    skill, snippet = _prose(raw["skill"]), raw["snippet"].strip()
+    return Install(raw["title"], raw["owner"], raw["registryNamespace"], raw["profile"], skill, snippet)
 
 
 def _variables(raw: Raw) -> dict[str, Variable]:

@@ -126,6 +126,18 @@ class Area:
 
 
 @dataclass(frozen=True)
+class Install:
+    """What the plugin, the skill and the registry entry say."""
+
+    title: str
+    owner: str
+    registry_namespace: str
+    profile: str
+    skill: str
+    snippet: str
+
+
+@dataclass(frozen=True)
 class Server:
     place: Place
     name: str
@@ -136,6 +148,10 @@ class Server:
     profiles: Mapping[str, tuple[str, ...]]
     list_ttl_seconds: int
     preload: tuple[str, ...]
+    install: Install
+
+    def instructions_of(self, profile: str) -> str:
+        return self.profile_instructions.get(profile, self.instructions)
 
 
 @dataclass(frozen=True)
@@ -191,6 +207,12 @@ class Spec:
     def tools_in(self, entries: Collection[str]) -> list[str]:
         """Each entry is a group or a tool, as in a profile."""
         return sorted(name for name, tool in self.tools.items() if tool.group in entries or name in entries)
+
+    @property
+    def installed_tools(self) -> list[Tool]:
+        """Those that the plugin's profile lists, in the order of the reference."""
+        listed = self.tools_in(self.server.profiles[self.server.install.profile])
+        return [tool for name, tool in self.tools.items() if name in listed]
 
     def lineage(self, shape: str) -> Iterator[Shape]:
         """A shape's bases in order, then the shape."""

@@ -1,11 +1,12 @@
 """Runs every emitter and compares or writes the result."""
 
+import tomllib
 from pathlib import Path
 
-from codegen.emitters import catalogue, docs, models, openapi, python
+from codegen.emitters import catalogue, docs, install, models, openapi, python
 from codegen.loading import load_spec
 
-OWNED_FOLDERS = ("generated", "docs/reference")
+OWNED_FOLDERS = ("generated", "docs/reference", ".claude-plugin")
 
 
 def render_all(root: Path) -> dict[str, str]:
@@ -13,7 +14,8 @@ def render_all(root: Path) -> dict[str, str]:
     spec = load_spec(root / "specs")
     sources = python.formatted(models.emit(spec) | python.emit(spec), root / "pyproject.toml")
     readme = (root / "README.md").read_text(encoding="utf-8")
-    return sources | catalogue.emit(spec) | openapi.emit(spec) | docs.emit(spec, readme)
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return sources | catalogue.emit(spec) | openapi.emit(spec) | docs.emit(spec, readme) | install.emit(spec, project)
 
 
 def stale_paths(root: Path, files: dict[str, str]) -> list[str]:

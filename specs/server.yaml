@@ -31,9 +31,13 @@ server:
       - Where is it, and what do I import? find_symbol. Plain words search the docs.
       - How do I use it? show_api, before you write a call that you are not sure of.
       - What does it do? show_source, also for packages, generated code and embedded resources.
+      - Who uses it? find_usages. With depth, the endpoints and tests that a change would reach.
+      - What is here? describe_workspace: projects, packages, endpoints, services, tests or unused code.
       - Why did it fail? explain_error, with the trace or only the message.
+      - What would a newer package or framework break? plan_upgrade, before you edit a project file.
 
-      within narrows or widens a question: a project, a DLL, Package@version, or a framework such as net8.0.
+      within narrows or widens a question: a project, a DLL, a framework such as net8.0, or Package@version and
+      Package@latest, which need not be installed.
 
       Answers come from the last build. If a reply has "stale", build as it says before you trust it. "omitted" says
       what did not fit and how to get it.
@@ -43,6 +47,22 @@ server:
       evaluate takes C#. End with terminate.
 
       load_tools adds the other tools, such as those for IL, attaching, invoking one method and comparing versions.
+  install:
+    title: Exact facts about .NET code, its packages and its framework, and a debugger for it
+    owner: The clrscope authors
+    registryNamespace: com.example  # A placeholder, until a maintainer names one that they own.
+    profile: lean
+    skill: >
+      Answers questions about C#, F# and VB code from its compiled form, and debugs it. Use it in a .NET repository
+      before you guess at an API of a NuGet package or the framework, to find callers, to explain an exception, to plan
+      an upgrade, and instead of adding print statements.
+    snippet: |
+      Use the clrscope MCP tools for .NET code. They take names, not paths.
+
+      - Before you call an API that you are not sure of, ask `find_symbol` or `show_api`.
+      - To read a package's or the framework's code, use `show_source`.
+      - Before you change a member, ask `find_usages`. Before you change a version, ask `plan_upgrade`.
+      - Give an exception or its message to `explain_error`. To see values, `launch` with breakpoints; add no prints.
   listTtlSeconds: 3600
   preload: [types, members]
   profiles:

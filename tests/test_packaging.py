@@ -1,13 +1,16 @@
-"""A wheel and a git URL each install into a clean environment, outside the checkout, and work."""
+"""A wheel, a git URL and the plugin each install into a clean environment, outside the checkout, and work."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 
 from clrscope.handlers.toolchain.conda import install_from_conda_forge
+from tests.support.client import connect
 from tests.support.golden import ROOT
 
 
@@ -51,3 +54,23 @@ def test_a_clean_install_runs_the_demo_and_invoke(source, version, shop, tmp_pat
     assert "public class PyObject" in run(clrscope, "demo", cwd=tmp_path)
     call = ["invoke", f"assembly={shop}", "type=Shop.OrderRepository", "method=ToString"]
     assert json.loads(run(clrscope, "call", *call, cwd=tmp_path))["data"]["returnValue"] == "orders"
+
+
+def test_the_plugins_own_command_starts_a_working_server_outside_the_checkout(checkout, shop, tmp_path_factory):
+    """As Claude Code does it: from a copy of the plugin, in the user's repository."""
+    marketplace, plugin = (
+        json.loads((checkout / ".claude-plugin" / name).read_bytes()) for name in ("marketplace.json", "plugin.json")
+    )
+    (entry,) = marketplace["plugins"]
+    root = (checkout / entry["source"]).resolve()
+    (server,) = plugin["mcpServers"].values()
+    arguments = [each.replace("${CLAUDE_PLUGIN_ROOT}", str(root)) for each in server["args"]]
+    assert arguments[:2] == ["--from", str(root)], "anything else would install whatever PyPI has under this name"
+    command = shutil.which(server["command"], path=sysconfig.get_path("scripts"))
+    variables = {"UV_NATIVE_TLS": "1", "UV_PYTHON": sys.executable}
+    with connect(command=(command, *arguments), cwd=tmp_path_factory.mktemp("elsewhere"), env=variables) as session:
+        assert session.client.server_info.version == plugin["version"]
+        assert "class Order" in session.data("find_symbol", query="Order", within=shop)["lines"][1]
+        listed = {tool.name for tool in session.run("list_tools").tools}
+    skill = (root / plugin["skills"] / entry["name"] / "SKILL.md").read_text(encoding="utf-8")
+    assert set(re.findall(r"`(\w+)`[,.]", skill)) == listed

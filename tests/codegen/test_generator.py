@@ -38,6 +38,7 @@ TYPES = "tools/types.yaml"
         (TYPES, "effect: reads", "effect: looks", "effect: 'looks' is not one of"),
         ("prompts.yaml", "`get_type_hierarchy`", "`get_nested_types`", "cannot reach the tool 'get_nested_types'"),
         ("prompts.yaml", "loads: [diagnose]", "loads: []", "cannot reach the tool 'find_callers'"),
+        ("server.yaml", "`show_source`", "`decompile_type`", "install.snippet: unknown tool 'decompile_type'"),
         ("resources.yaml", "typeName: fullName", "typeName: name", "routes.0: unknown variable 'name'"),
     ],
 )

@@ -54,10 +54,10 @@ class Session:
 
 
 @contextmanager
-def connect(*flags, env=None, cwd=None, **client_options):
+def connect(*flags, env=None, cwd=None, command=(sys.executable, "-m", "clrscope"), **client_options):
     """Starts `clrscope FLAGS` with this process's environment plus `env`."""
     variables = {**os.environ, **{name: str(value) for name, value in (env or {}).items()}}
-    server = StdioServerParameters(command=sys.executable, args=["-m", "clrscope", *flags], env=variables, cwd=cwd)
+    server = StdioServerParameters(command=command[0], args=[*command[1:], *flags], env=variables, cwd=cwd)
     with start_blocking_portal() as portal:
         connection = portal.wrap_async_context_manager(Client(server, **client_options))
         client = connection.__enter__()
