@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from clrscope.generated.models.shared import Answer, WithinArguments
+from clrscope.generated.models.shared import Answer
 from clrscope.handlers.base.limits import MAX_RESPONSE_CHARS
 from clrscope.handlers.base.wire import to_json
 from clrscope.handlers.calls.call import Call
@@ -14,6 +14,14 @@ _ENVELOPE_CHARS = 110
 _OMISSION_CHARS = 90
 _MAX_LINE_CHARS = 600
 _MAX_LABELS = 300
+
+
+class SizedRequest(Protocol):
+    @property
+    def max_chars(self) -> int: ...
+
+    @property
+    def model_fields_set(self) -> set[str]: ...
 
 
 class Entry(NamedTuple):
@@ -38,7 +46,7 @@ class Section:
 
 
 def compact_answer(
-    request: WithinArguments, call: Call, sections: Sequence[Section], *, note: str | None = None, advice: str = ""
+    request: SizedRequest, call: Call, sections: Sequence[Section], *, note: str | None = None, advice: str = ""
 ) -> Answer:
     """Call it last, as it leaves room for `call.caveats`. `advice` is a sentence on how to ask for less.
 

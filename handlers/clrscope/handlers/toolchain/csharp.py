@@ -56,6 +56,14 @@ def require_sdk() -> Path:
     raise ToolError(ErrorCode.DOTNET_NOT_FOUND, f"This needs the .NET SDK {OLDEST_MAJOR} or later, and none was found.")
 
 
+def runtime_of(sdk: Path) -> Path:
+    """The folder of the runtime that the SDK's own programs run on."""
+    for runtime in version_folders(sdk.parents[1] / "shared" / "Microsoft.NETCore.App"):
+        if major_of(runtime) == major_of(sdk):
+            return runtime
+    raise ToolError(ErrorCode.DOTNET_NOT_FOUND, f"The runtime of SDK {sdk.name} is not installed.")
+
+
 def compiled(compilation: Compilation, programs: Programs, monitor: Monitor) -> Path:
     """The assembly, in the user's cache. Blocks. Safe to interrupt or to run twice at once."""
     sources = sorted(compilation.sources.glob("*.cs"))

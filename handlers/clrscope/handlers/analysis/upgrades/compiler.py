@@ -21,10 +21,10 @@ from clrscope.handlers.base.text import decode_text
 from clrscope.handlers.metadata.pdb import PortablePdb
 from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.projects.msbuild.xml_reader import read_project_xml
-from clrscope.handlers.toolchain.csharp import Compilation, compiled, major_of, require_sdk
-from clrscope.handlers.toolchain.dotnet import EXECUTABLE, version_folders
+from clrscope.handlers.toolchain.csharp import Compilation, compiled, require_sdk, runtime_of
+from clrscope.handlers.toolchain.dotnet import EXECUTABLE
 from clrscope.handlers.toolchain.processes import Programs, dotnet_variables
-from clrscope.handlers.types.frameworks import BASE_FRAMEWORK, CORE_APP
+from clrscope.handlers.types.frameworks import CORE_APP
 from clrscope.handlers.types.project_frameworks import parse_framework
 
 _COMPILATION_OPTIONS = UUID("b5feec05-8cd0-4a83-96da-466284bb4bd8")
@@ -128,10 +128,7 @@ def ask_compiler(jobs: Sequence[Job], programs: Programs, monitor: Monitor) -> l
     """Blocks. Raises DotnetNotFound or HostFailed."""
     sdk = require_sdk()
     roslyn, dotnet = sdk / "Roslyn" / "bincore", sdk.parents[1] / EXECUTABLE
-    runtimes = version_folders(sdk.parents[1] / "shared" / BASE_FRAMEWORK)
-    runtime = next((each for each in runtimes if major_of(each) == major_of(sdk)), None)
-    if runtime is None:
-        raise ToolError(ErrorCode.DOTNET_NOT_FOUND, f"The runtime of SDK {sdk.name} is not installed.")
+    runtime = runtime_of(sdk)
     libraries = [roslyn / f"Microsoft.CodeAnalysis{each}.dll" for each in ("", ".CSharp")]
     names = [f"System.{each}" for each in _REFERENCES]
     checker = compiled(

@@ -4,15 +4,13 @@ import re
 import struct
 from uuid import UUID
 
+from clrscope.handlers.analysis.il.awaits import await_offset as await_offset
 from clrscope.handlers.debug.program.code import ProgramCode
-from clrscope.handlers.metadata.blobs import BlobReader
 from clrscope.handlers.metadata.bodies import read_body
 from clrscope.handlers.types.members import MethodDef
 from clrscope.handlers.types.references import MemberReference, methods_named
 
-_AWAITS = UUID("54fd2ac5-e925-401a-9c2a-f94f171072f8")
 _HOISTED_SCOPES = UUID("6da9a61e-f8c7-4874-be62-68bc5630df71")
-_STATE_FIELDS = ("<>1__state", "$State")
 _THIS_FIELDS = ("<>4__this", "$VB$Me")
 _HOISTED = re.compile(r"<(?P<name>\w+)>5__(?P<slot>[0-9]+)|<>8__(?P<closure>[0-9]+)")
 _BASIC_LOCAL = re.compile(r"\$VB\$(?:Resumable)?Local_(\w+)(?:\$[0-9]+)?")
@@ -48,27 +46,6 @@ def can_crash_in_async_code(code: ProgramCode) -> bool:
 
 def _mentions(code: ProgramCode, name: str) -> bool:
     return any(f"{name}\0".encode() in each.module.heaps.strings for each in code.own_assemblies())
-
-
-def await_offset(move_next: MethodDef, state: int) -> int | None:
-    """Where the machine yields in this state. The compiler stores the state just before it does."""
-    pdb, body = move_next.assembly.symbols.pdb, read_body(move_next.module, move_next.row)
-    blob = next(pdb.custom_information(move_next.token, _AWAITS), None) if pdb else None
-    if blob is None or body is None:
-        return None
-    reader, yields = BlobReader(blob, 4), set()
-    while reader.remaining:
-        yields.add(reader.unpack("II")[0])
-        reader.unsigned()
-    constant = stored = None
-    for each in body.instructions():
-        if each.offset in yields and stored == state:
-            return each.offset
-        if each.opcode.name.startswith("ldc.i4"):
-            constant = each.operand
-        elif each.opcode.name == "stfld" and MemberReference(move_next.assembly, each.operand).name in _STATE_FIELDS:
-            stored = constant
-    return None
 
 
 def variable_names(fields: list[str], move_next: MethodDef | None, offset: int | None) -> list[str | None]:

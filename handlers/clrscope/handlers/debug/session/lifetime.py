@@ -16,10 +16,10 @@ from clrscope.handlers.debug.adapter.netcoredbg import Adapter
 from clrscope.handlers.debug.breakpoints.bindings import Bindings, Breakpoint
 from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.program.places import Program
-from clrscope.handlers.debug.start.attaching import Liveness, temporary_folder_of
 from clrscope.handlers.debug.start.holding import Command
 from clrscope.handlers.debug.start.kinds import Attach, Launch, Start
 from clrscope.handlers.debug.start.process import OwnedProcess
+from clrscope.handlers.diagnostics.foreign import Liveness, temporary_folder_of
 
 _HOLD_SECONDS = 40
 _LOAD_SECONDS = 10
