@@ -34,6 +34,11 @@ _INTEGERS = ("sbyte", "byte", "short", "ushort", "int", "uint", "long")
 _INT32, _LIST = "int", "System.Collections.Generic.List`1"
 
 
+def is_simple(condition: str) -> bool:
+    parts = (each.strip() for each in condition.split("&&"))
+    return all(_COMPARISON.fullmatch(each) or re.fullmatch(f"!?{_PATH}", each) for each in parts)
+
+
 class Direct:
     def __init__(self, stop: Stop, frame: Frame, scope: Scope) -> None:
         self._stop = stop
@@ -51,11 +56,10 @@ class Direct:
         return None if truth is None else Value("", "bool", str(truth).lower())
 
     async def truth(self, condition: str) -> bool | None:
-        parts = [each.strip() for each in condition.split("&&")]
-        if not all(_COMPARISON.fullmatch(each) or re.fullmatch(f"!?{_PATH}", each) for each in parts):
+        if not is_simple(condition):
             return None
-        for part in parts:
-            if (truth := await self._simple_truth(part)) is not True:
+        for part in condition.split("&&"):
+            if (truth := await self._simple_truth(part.strip())) is not True:
                 return truth
         return True
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
+from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.expressions.compiler import Compiled, CompileError, Compiler
 from clrscope.handlers.debug.expressions.context import (
     Context,
@@ -18,7 +19,7 @@ from clrscope.handlers.debug.expressions.context import (
     object_context,
     references,
 )
-from clrscope.handlers.debug.expressions.direct import Direct
+from clrscope.handlers.debug.expressions.direct import Direct, is_simple
 from clrscope.handlers.debug.expressions.thrown import ThrownError
 from clrscope.handlers.debug.program.code import is_optimised
 from clrscope.handlers.debug.stops.bridge import Loan, ObstacleError, Outcome
@@ -28,6 +29,7 @@ from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.debug.stops.variables import EXCEPTION, Scope
 from clrscope.handlers.debug.values.objects import Value
 from clrscope.handlers.metadata.typesigs import OBJECT
+from clrscope.handlers.toolchain.csharp import find_sdk
 
 Mode = Literal["value", "condition", "assignment"]
 
@@ -74,20 +76,27 @@ async def assign(stop: Stop, frame: Frame, target: str, expression: str) -> Valu
         raise ToolError(ErrorCode.EVALUATION_FAILED, f"Setting `{target}` threw {thrown}") from None
 
 
+async def check_syntax(expression: str, mode: Mode, services: Services) -> None:
+    """For one that has no frame yet. With no SDK, a mistake shows when it is first evaluated."""
+    if not is_simple(expression) and await asyncio.to_thread(find_sdk):
+        with _explaining(expression, "evaluated"):
+            await services.get(Compiler).compile({"expression": expression, "mode": mode})
+
+
 async def evaluate_on(stop: Stop, owner: Value, expression: str, *, declared: str | None = None) -> Value:
     """With `this` for an object or struct: as inside its own type, or else seen as the `declared` one."""
-    with _explaining(expression, "evaluated"):
-        lineage = (await stop.reader.type_layout("System.Object" if declared else owner.type)).lineage
-        if not (owner.path and owner.is_object and lineage):
-            raise ObstacleError("its object came from a getter, or has no metadata.", "Evaluate that object first.")
-        if declared:
-            context = bare_context(lineage[0].assembly) | {"variables": [{"name": "this", "type": declared}]}
-        else:
-            context = await asyncio.to_thread(object_context, lineage[0], owner.type)
-        loaded = await _load(stop, owner.frame, {"expression": expression, "mode": "value"}, context)
-        loans = [Loan("Copy", owner.path, owner.frame) for _ in loaded.compiled.inputs]
-        outcome = await stop.variables.bridge.run(loaded.number, loans, owner.frame)
-        return await _result(stop, _checked(outcome), loaded.compiled, owner.frame)
+    lineage = (await stop.reader.type_layout(owner.type)).lineage
+    if not (owner.path and owner.is_object and (lineage or declared)):
+        raise ObstacleError("its object came from a getter, or has no metadata.", "Evaluate that object first.")
+    if declared:
+        context = await _context_of_program(stop) | {"variables": [{"name": "this", "type": declared}]}
+        context["outerUsings"] = ["global::System.Linq"]
+    else:
+        context = await asyncio.to_thread(object_context, lineage[0], owner.type)
+    loaded = await _load(stop, owner.frame, {"expression": expression, "mode": "value"}, context)
+    loans = [Loan("Copy", owner.path, owner.frame) for _ in loaded.compiled.inputs]
+    outcome = await stop.variables.bridge.run(loaded.number, loans, owner.frame)
+    return await _result(stop, _checked(outcome), loaded.compiled, owner.frame)
 
 
 class _Evaluation:
@@ -134,16 +143,13 @@ class _Evaluation:
             await self._stop.variables.bridge.store(index, loans[index])
 
     async def _context(self, text: str) -> Context:
-        code, position = self._stop.program.code, self._scope.position
-        if position:
+        if position := self._scope.position:
             context = await asyncio.to_thread(frame_context, self._frame, position, self._scope.variables)
         elif self._frame.document:
             cause = "its assembly or PDB on disk is not the one that is running, or its method cannot be told."
             raise ObstacleError(cause, "Use restart, or step to another line.")
-        elif own := [each for each in await asyncio.to_thread(code.own_assemblies) if code.is_running(each)]:
-            context = bare_context(own[0])
         else:
-            raise ObstacleError("no assembly with symbols is loaded.", "Put the program's PDB beside it.")
+            context = await _context_of_program(self._stop)
         thrown = [e for e in await self._stop.locals(self._frame) if e.name == EXCEPTION] if EXCEPTION in text else []
         for each in thrown:
             context["variables"].append(exception_variable(each.type))
@@ -165,6 +171,14 @@ class _Evaluation:
         return ToolError(
             error.code, error.message, recommended_params={"candidates": nearest(name, names) or names[:20]}
         )
+
+
+async def _context_of_program(stop: Stop) -> Context:
+    """For code that stands in no method of the user's."""
+    code = stop.program.code
+    if own := [each for each in await asyncio.to_thread(code.own_assemblies) if code.is_running(each)]:
+        return bare_context(own[0])
+    raise ObstacleError("no assembly with symbols is loaded.", "Put the program's PDB beside it.")
 
 
 async def _load(stop: Stop, frame_id: int, request: dict[str, str | None], context: Context) -> _Loaded:
