@@ -41,8 +41,8 @@ errors:
     suggestion: Use one of the candidates, or leave launchProfile out.
   UnsupportedExpression:
     fault: arguments
-    description: The expression is not valid C#, or needs code to be compiled, as a lambda, a cast or new does.
-    suggestion: Use variables, members, indexes, operators and method calls.
+    description: The expression is not valid C#.
+    suggestion: Write one C# expression, not a statement.
 
 argumentSets:
   SessionArguments:

@@ -16,7 +16,7 @@ errors:
     alternativeTools: [status]
   EvaluationFailed:
     fault: unusable
-    description: The expression names something that is not there, or netcoredbg cannot compute it.
+    description: The expression does not compile at that line, or cannot run there.
     suggestion: Check the names against the frame's locals, or evaluate a simpler part.
     alternativeTools: [variables]
 
@@ -57,23 +57,37 @@ shapes:
       expression: string
       threw: ThrownException
 
+  EvaluationOutcome:
+    description: One of value, threw and error.
+    properties:
+      expression: string
+      type: {type: string, optional: true}
+      value: {type: string, optional: true}
+      variablesReference: {type: integer, optional: true}
+      threw: {type: ThrownException, optional: true}
+      error: {type: string, optional: true}
+
+  EvaluatedValues:
+    description: "For expressions:"
+    properties:
+      results: EvaluationOutcome[]
+
 tools:
   evaluate:
     group: debug
     requires: [runtime, netcoredbg]
     description: >
-      Evaluate a C# expression in a frame: members, indexes, operators and method calls, but no lambdas, casts or new.
-      It runs the getters and methods that it names.
+      Evaluate any C# expression that would compile at a frame's line, LINQ and private members included. Its code runs.
     effect: runsCode
     async: true
     input:
       uses: [FrameArguments]
-      required: [expression]
       properties:
         expression: {type: string, minLength: 1, maxLength: 4000}
-      errors: [UnsupportedExpression]
+        expressions: {type: array, items: {type: string, minLength: 1, maxLength: 4000}, description: Up to 50 in one call.}
+      errors: [UnsupportedExpression, LimitExceeded]
     kind: debug.value
-    output: [EvaluatedValue, EvaluationThrow]
+    output: [EvaluatedValue, EvaluationThrow, EvaluatedValues]
     examples:
       - title: Lengths and null checks
         needs: recorded_debugger
@@ -85,9 +99,9 @@ tools:
         needs: recorded_debugger
         before: *launched
         arguments: {expression: "prices[9]"}
-      - title: A lambda
-        arguments: {expression: prices.Where(p => p > 1)}
-        error: UnsupportedExpression
+      - title: No expression
+        arguments: {}
+        error: InvalidArgument
 
   set_variable:
     group: debug

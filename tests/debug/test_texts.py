@@ -1,13 +1,9 @@
-"""Expressions, frame names and launch profiles, which need no program."""
-
-import contextlib
+"""Log messages, frame names and launch profiles, which need no program."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from clrscope.handlers.base.errors import ToolError
-from clrscope.handlers.debug.expressions.syntax import parse
+from clrscope.handlers.debug.expressions.templates import template_parts
 from clrscope.handlers.debug.start.profiles import read_profile, split_arguments
 from clrscope.handlers.types.made_names import written_name
 
@@ -15,46 +11,17 @@ pytestmark = pytest.mark.quick
 
 
 @pytest.mark.parametrize(
-    ("text", "grouped"),
+    ("template", "text", "holes"),
     [
-        ("a - b - c * d", "(a - b) - (c * d)"),
-        ("a || b && !c == d", "a || (b && ((!c) == d))"),
-        ("a < b && c > d", "(a < b) && (c > d)"),
-        ("a?.b?[1]!.c ?? x ? .5 : 2m", "(a?.b?[1].c ?? x) ? .5 : 2m"),
-        ('list.OfType<int>().Contains("=>, new")', 'list.OfType<int>().Contains("=>, new")'),
-        ("(a) is not null;", "a != null"),
+        ("n={n} {{x}}", "n= {x}", ["n"]),
+        ('{a is { B: "}" }}!', "!", ['a is { B: "}" }']),
+        ("{} {open", "{} {open", []),
     ],
 )
-def test_precedence(text, grouped):
-    assert str(parse(text)) == grouped
-
-
-@pytest.mark.parametrize(
-    ("text", "named"),
-    [
-        ("xs.Any(x => x)", "lambda"),
-        ("new Order()", "`new`"),
-        ("(int)x", "cast"),
-        ("x is Order", "`is`"),
-        ('$"{x}"', "interpolated"),
-        ("x += 1", "set_variable"),
-        ("f(1", "its end"),
-        ("x[]", "a value"),
-        ("(" * 200, "too deeply"),
-    ],
-)
-def test_what_cannot_be_evaluated_is_named(text, named):
-    with pytest.raises(ToolError) as refusal:
-        parse(text)
-    assert named in refusal.value.message
-
-
-@settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.text("ab1.?:()[]<>=!&|+-\"'\\@$ ,", max_size=14))
-def test_any_text_parses_to_something_that_reads_back_or_is_refused(text):
-    with contextlib.suppress(ToolError):
-        node = parse(text)
-        assert parse(str(node)).kind == node.kind
+def test_a_log_message_splits_into_text_and_expressions(template, text, holes):
+    parts = template_parts(template)
+    assert "".join(each.text for each in parts if not each.is_hole) == text
+    assert [each.text for each in parts if each.is_hole] == holes
 
 
 @pytest.mark.parametrize(

@@ -57,8 +57,30 @@ class EvaluationThrow(Model):
     threw: ThrownException
 
 
+class EvaluationOutcome(Model):
+    """
+    One of value, threw and error.
+    """
+
+    expression: str
+    type: str | None = None
+    value: str | None = None
+    variables_reference: Annotated[int | None, Field(alias="variablesReference")] = None
+    threw: ThrownException | None = None
+    error: str | None = None
+
+
+class EvaluatedValues(Model):
+    """
+    For expressions:
+    """
+
+    results: list[EvaluationOutcome]
+
+
 class EvaluateRequest(FrameArguments):
-    expression: Annotated[str, Field(max_length=4000, min_length=1)]
+    expression: Annotated[str | None, Field(max_length=4000, min_length=1)] = None
+    expressions: list[Annotated[str, StringConstraints(min_length=1, max_length=4000)]] | None = None
 
 
 class SetVariableRequest(FrameArguments):

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from clrscope.generated.contract import Binding
 from clrscope.generated.models.debug_inspection import (
     EvaluatedValue,
+    EvaluatedValues,
     EvaluateRequest,
     EvaluationThrow,
     ScopesRequest,
@@ -21,7 +22,9 @@ from clrscope.generated.models.debug_inspection import (
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.tools import debug_inspection as handlers
 
-evaluate: Callable[[EvaluateRequest, Call], Awaitable[EvaluatedValue | EvaluationThrow]] = handlers.evaluate
+evaluate: Callable[[EvaluateRequest, Call], Awaitable[EvaluatedValue | EvaluationThrow | EvaluatedValues]] = (
+    handlers.evaluate
+)
 set_variable: Callable[[SetVariableRequest, Call], Awaitable[EvaluatedValue]] = handlers.set_variable
 variables: Callable[[VariablesRequest, Call], Awaitable[VariablesResult]] = handlers.variables
 scopes: Callable[[ScopesRequest, Call], Awaitable[ScopesResult]] = handlers.scopes

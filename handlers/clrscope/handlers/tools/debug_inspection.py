@@ -7,7 +7,9 @@ from clrscope.generated.models.debug_inspection import (
     DebugScope,
     DebugThread,
     EvaluatedValue,
+    EvaluatedValues,
     EvaluateRequest,
+    EvaluationOutcome,
     EvaluationThrow,
     ScopesRequest,
     ScopesResult,
@@ -24,10 +26,9 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.debug.adapter.dap import RefusedError
-from clrscope.handlers.debug.expressions.assignment import assign
-from clrscope.handlers.debug.expressions.evaluator import Evaluator
-from clrscope.handlers.debug.expressions.syntax import parse
-from clrscope.handlers.debug.expressions.throws import ThrownError
+from clrscope.handlers.debug.expressions import evaluation
+from clrscope.handlers.debug.expressions.runner import ProgramRunner
+from clrscope.handlers.debug.expressions.thrown import ThrownError
 from clrscope.handlers.debug.stops.awaiters import logical_stack, variables_of
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.stop import Stop
@@ -42,6 +43,7 @@ from clrscope.handlers.present.stop_reports import (
 )
 
 _EVALUATED_STRING_CHARS = 10_000
+_MAX_EXPRESSIONS = 50
 _PAGE_COST = 1_000
 _MAX_THREADS = 200
 
@@ -51,10 +53,12 @@ class _Locals:
     frame: Frame
 
 
-async def _evaluated(stop: Stop, expression: str, value: Value) -> EvaluatedValue:
-    shown = variable_shape(stop, await Presenter(stop.reader, string_chars=_EVALUATED_STRING_CHARS).show(value))
+async def _evaluated(stop: Stop, expression: str, value: Value, chars: int) -> EvaluatedValue:
+    presenter = Presenter(stop.reader, string_chars=chars, runner=ProgramRunner(stop))
+    shown = variable_shape(stop, await presenter.show_fully(value))
+    kind = value.name or shown.type
     return EvaluatedValue(
-        expression=expression, type=shown.type, value=shown.value, variables_reference=shown.variables_reference
+        expression=expression, type=kind, value=shown.value, variables_reference=shown.variables_reference
     )
 
 
@@ -66,23 +70,48 @@ async def _live_frame(stop: Stop, frame_id: int | None) -> Frame:
     return frame
 
 
-async def evaluate(request: EvaluateRequest, call: Call) -> EvaluatedValue | EvaluationThrow:
-    node = parse(request.expression)
+async def evaluate(request: EvaluateRequest, call: Call) -> EvaluatedValue | EvaluationThrow | EvaluatedValues:
+    if not (request.expression or request.expressions):
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, "Give expression or expressions.")
+    if len(request.expressions or ()) > _MAX_EXPRESSIONS:
+        message = f"One call takes at most {_MAX_EXPRESSIONS} expressions."
+        raise ToolError(ErrorCode.LIMIT_EXCEEDED, message, suggestion="Split them over several calls.")
     async with session_of(call).stopped() as stop:
         stop.memo.clear()
-        try:
-            value = await Evaluator(stop, await _live_frame(stop, request.frame_id)).value(node)
-        except ThrownError as thrown:
-            threw = ThrownException(type=thrown.type, message=thrown.message)
-            return EvaluationThrow(expression=request.expression, threw=threw)
-        return await _evaluated(stop, request.expression, value)
+        frame = await _live_frame(stop, request.frame_id)
+        if not request.expressions:
+            return await _answer(stop, frame, request.expression or "", _EVALUATED_STRING_CHARS)
+        expressions = [*filter(None, [request.expression]), *request.expressions]
+        chars = _EVALUATED_STRING_CHARS // len(expressions)
+        return EvaluatedValues(results=[await _outcome(stop, frame, each, chars) for each in expressions])
+
+
+async def _answer(stop: Stop, frame: Frame, expression: str, chars: int) -> EvaluatedValue | EvaluationThrow:
+    try:
+        return await _evaluated(stop, expression, await evaluation.evaluate(stop, frame, expression), chars)
+    except ThrownError as thrown:
+        return EvaluationThrow(expression=expression, threw=ThrownException(type=thrown.type, message=thrown.message))
+
+
+async def _outcome(stop: Stop, frame: Frame, expression: str, chars: int) -> EvaluationOutcome:
+    try:
+        answer = await _answer(stop, frame, expression, chars)
+    except ToolError as error:
+        if error.code not in (ErrorCode.EVALUATION_FAILED, ErrorCode.UNSUPPORTED_EXPRESSION):
+            raise
+        return EvaluationOutcome(expression=expression, error=f"{error.message} {error.suggestion or ''}".strip())
+    if isinstance(answer, EvaluationThrow):
+        return EvaluationOutcome(expression=expression, threw=answer.threw)
+    reference = answer.variables_reference or None
+    return EvaluationOutcome(expression=expression, type=answer.type, value=answer.value, variables_reference=reference)
 
 
 async def set_variable(request: SetVariableRequest, call: Call) -> EvaluatedValue:
     expression = request.value if isinstance(request.value, str) else json.dumps(request.value)
     async with session_of(call).stopped() as stop:
-        value = await assign(stop, await _live_frame(stop, request.frame_id), request.name, expression)
-        return await _evaluated(stop, request.name, value)
+        stop.memo.clear()
+        value = await evaluation.assign(stop, await _live_frame(stop, request.frame_id), request.name, expression)
+        return await _evaluated(stop, request.name, value, _EVALUATED_STRING_CHARS)
 
 
 async def variables(request: VariablesRequest, call: Call) -> VariablesResult:
@@ -95,7 +124,7 @@ async def variables(request: VariablesRequest, call: Call) -> VariablesResult:
 
 
 async def _children(stop: Stop, request: VariablesRequest) -> Children:
-    presenter = Presenter(stop.reader, _PAGE_COST)
+    presenter = Presenter(stop.reader, _PAGE_COST, runner=ProgramRunner(stop))
     parent: object = None
     if request.variables_reference is not None:
         parent = stop.thing(request.variables_reference, (Value, _Locals), "variablesReference")

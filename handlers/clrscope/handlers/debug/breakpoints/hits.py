@@ -3,32 +3,31 @@
 netcoredbg ignores hit counts and log messages, and fails on ordinary conditions, so all three are applied here.
 """
 
-import re
-
 from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.breakpoints.bindings import Bindings, Breakpoint
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
 from clrscope.handlers.debug.exceptions.failing_tests import fails_test
 from clrscope.handlers.debug.exceptions.fates import foresee, is_repeat
 from clrscope.handlers.debug.exceptions.nulls import note_throw
 from clrscope.handlers.debug.exceptions.report import is_of_type, stage_of, thrown_type
-from clrscope.handlers.debug.expressions.evaluator import Evaluator
-from clrscope.handlers.debug.expressions.operands import exact
-from clrscope.handlers.debug.expressions.syntax import parse
-from clrscope.handlers.debug.expressions.throws import ThrownError
+from clrscope.handlers.debug.expressions.evaluation import check_syntax, evaluate, is_true
+from clrscope.handlers.debug.expressions.templates import template_parts
+from clrscope.handlers.debug.expressions.thrown import ThrownError
 from clrscope.handlers.debug.program.first_throws import NULL_REFERENCE
 from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.debug.values.exact import whole_string
 from clrscope.handlers.debug.values.presenter import Presenter
 
-_HOLE = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 
-
-def check_spec(spec: BreakpointSpec) -> None:
+async def check_expressions(spec: BreakpointSpec, services: Services) -> None:
     """Refuses now what could only fail at every pass."""
-    spec.check_target()
-    for expression in filter(None, (spec.condition, *_HOLE.findall(spec.log_message or ""))):
-        parse(expression)
+    if spec.condition:
+        await check_syntax(spec.condition, "condition", services)
+    for part in template_parts(spec.log_message or ""):
+        if part.is_hole:
+            await check_syntax(part.text, "value", services)
 
 
 async def should_stop(stop: Stop, bindings: Bindings, output: OutputBuffer) -> bool:
@@ -79,7 +78,7 @@ async def _passes(breakpoint: Breakpoint, stop: Stop, output: OutputBuffer) -> b
     spec = breakpoint.spec
     if spec.condition:
         try:
-            if not await Evaluator(stop, await stop.frame(None)).truth(parse(spec.condition)):
+            if not await is_true(stop, await stop.frame(None), spec.condition):
                 return False
         except (ToolError, ThrownError) as error:
             stop.notes.append(f"Stopped because the condition of breakpoint {breakpoint.id} failed: {error}")
@@ -101,16 +100,16 @@ async def _origin(breakpoint: Breakpoint, stop: Stop) -> str:
 
 
 async def _filled(template: str, stop: Stop) -> str:
-    parts, position = [], 0
-    for hole in _HOLE.finditer(template):
-        parts += [template[position : hole.start()], await _printed(hole[1], stop) if hole[1] else hole[0][0]]
-        position = hole.end()
-    return "".join([*parts, template[position:]])
+    return "".join(
+        [await _printed(each.text, stop) if each.is_hole else each.text for each in template_parts(template)]
+    )
 
 
 async def _printed(expression: str, stop: Stop) -> str:
     try:
-        value = await Evaluator(stop, await stop.frame(None)).value(parse(expression))
-        return text if isinstance(text := exact(value), str) else (await Presenter(stop.reader).show(value)).text
+        value = await evaluate(stop, await stop.frame(None), expression)
+        if value.text.startswith('"'):
+            return await whole_string(stop.reader, value)
+        return (await Presenter(stop.reader).show(value)).text
     except (ToolError, ThrownError) as error:
         return f"<{error}>"

@@ -2,12 +2,12 @@
 
 import asyncio
 import operator
+import re
 
 from clrscope.handlers.analysis.nulls.expressions import Expression, written_field_name
 from clrscope.handlers.analysis.nulls.suspects import Reading, Readings, Statement
 from clrscope.handlers.analysis.search.inheritance import implementations_in
 from clrscope.handlers.debug.adapter.dap import RefusedError
-from clrscope.handlers.debug.expressions.operands import constant, exact
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.debug.values.objects import Layout, Slot, SlotKind, Value
@@ -25,9 +25,17 @@ async def read_statement(statement: Statement, stop: Stop, frame: Frame) -> Read
         value = await reader.value(subject)
         if value and (value.is_null or value.is_object or value.text.startswith('"')):
             readings[subject] = "null" if value.is_null else "other"
-        elif value and value.type in ("bool", "int") and exact(value) is not None:
-            readings[subject] = "other" if exact(value) else "zero"
+        elif value and value.type in ("bool", "int") and (number := _whole(value)) is not None:
+            readings[subject] = "other" if number else "zero"
     return readings
+
+
+def _whole(value: Value) -> int | None:
+    """Of an integer, a character or a truth value."""
+    if value.type == "bool":
+        return {"true": 1, "false": 0}.get(value.text)
+    match = re.fullmatch(r"(-?[0-9]+)(?: '.*')?", value.text)
+    return int(match[1]) if match and value.type not in ("float", "double", "decimal") else None
 
 
 class _Reader:
@@ -58,15 +66,15 @@ class _Reader:
             operands.append(operand)
         match expression.kind:
             case "variable":
-                return self._variable(expression.text) or await self._captured(expression)
+                return self._variable(expression.text)
             case "object" if expression.text == "this":
                 return self._variable("this")
             case "number":
-                return constant(int(expression.text))
+                return Value("", "int", expression.text)
             case "arithmetic":
-                left, right = map(exact, operands)
-                is_whole = isinstance(left, int) and isinstance(right, int)
-                return constant(_ARITHMETIC[expression.sign](left, right)) if is_whole else None
+                left, right = map(_whole, operands)
+                if left is not None and right is not None:
+                    return Value("", "int", str(_ARITHMETIC[expression.sign](left, right)))
             case "member" if expression.member:
                 return await self._member(operands[0], expression.member)
             case "element":
@@ -79,19 +87,14 @@ class _Reader:
         named = [each for each in self._variables if each.name == name]
         return named[0] if len(named) == 1 else None
 
-    async def _captured(self, expression: Expression) -> Value | None:
-        """In an async lambda, netcoredbg shows the closure as `this` instead of listing its variables."""
-        closure = self._variable("this")
-        return await self._member(closure, expression.member) if closure and expression.member else None
-
     async def _member(self, owner: Value, member: FieldDef | MethodDef) -> Value | None:
         slot = await asyncio.to_thread(_slot_of, member, await self._objects.layout(owner))
         return next(iter(await self._objects.read(owner, [slot])), None) if slot else None
 
     async def _element(self, owner: Value, index: Value) -> Value | None:
         array = owner if owner.is_array else (await self._objects.fields(owner, "_items")).get("_items")
-        position = exact(index)
-        if array is None or not isinstance(position, int) or position < 0:
+        position = _whole(index)
+        if array is None or position is None or position < 0:
             return None
         return next(iter(await self._objects.elements(array, position, 1)), None)
 

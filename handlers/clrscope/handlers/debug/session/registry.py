@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.breakpoints.bindings import Breakpoint
-from clrscope.handlers.debug.breakpoints.hits import check_spec
+from clrscope.handlers.debug.breakpoints.hits import check_expressions
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
 from clrscope.handlers.debug.session.session import DebugSession
 
@@ -43,6 +43,8 @@ class Sessions:
 
         Its id is `session_id`, or comes from `name`. It takes the place of an exited session of that id.
         """
+        for spec in breakpoints:
+            await check_expressions(spec, self._services)
         chosen = self._free_id(name, session_id)
         session = DebugSession(chosen, mode, program, self._services, self._reference_ids)
         inherited = list(self.pending)
@@ -82,7 +84,7 @@ class Sessions:
 
     def add_breakpoint(self, breakpoints: list[Breakpoint], spec: BreakpointSpec) -> Breakpoint:
         """One with the same target is replaced, and passes on its id."""
-        check_spec(spec)
+        spec.check_target()
         for index, each in enumerate(breakpoints):
             if each.spec.target == spec.target:
                 breakpoints[index] = Breakpoint(each.id, spec, resolution=each.resolution)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.adapter.dap import Body, RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import RawBreakpoint, Resume
 from clrscope.handlers.debug.breakpoints.bindings import Breakpoint
@@ -27,6 +28,7 @@ from clrscope.handlers.debug.session.stepping import (
 )
 from clrscope.handlers.debug.start.kinds import Start
 from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.debug.stops.variables import VariableReader
 from clrscope.handlers.debug.values.objects import ObjectReader
 
 _MUTE_SECONDS = 3
@@ -37,9 +39,16 @@ _log = logging.getLogger(__name__)
 
 class Run(Lifetime):
     reader: ObjectReader
+    variables: VariableReader
 
     def __init__(
-        self, start: Start, program: Program, output: OutputBuffer, ids: Iterator[int], on_change: Callable[[], None]
+        self,
+        start: Start,
+        program: Program,
+        output: OutputBuffer,
+        ids: Iterator[int],
+        on_change: Callable[[], None],
+        services: Services,
     ) -> None:
         super().__init__(start, program, output, on_change)
         self.stop: Stop | None = None
@@ -52,6 +61,7 @@ class Run(Lifetime):
         self._overflow_text = OverflowText()
         self._has_overflowed = False
         self._ids = ids
+        self._services = services
         self._step: Step | None = None
         self._is_detour = False
         """The step is on its way back from a breakpoint that did not stop."""
@@ -60,6 +70,7 @@ class Run(Lifetime):
     async def connect(self, executable: Path, breakpoints: list[Breakpoint]) -> None:
         await super().connect(executable, breakpoints)
         self.reader = ObjectReader(self.adapter, self.program.code)
+        self.variables = VariableReader(self.reader, self._services)
 
     def _on_event(self, event: str, body: Body) -> None:
         super()._on_event(event, body)
@@ -122,7 +133,7 @@ class Run(Lifetime):
     async def _on_stopped(self, body: Body) -> None:
         async with self.lock:
             reason, thread_id = body.get("reason", "pause"), body.get("threadId", 0)
-            stop = Stop(self.reader, self.program, self._ids, reason, thread_id, body.get("text", ""))
+            stop = Stop(self.variables, self.program, self._ids, reason, thread_id, body.get("text", ""))
             if reason == "exception" and thrown_type(stop) == OVERFLOW and self._overflow_text.has_frames:
                 self._has_overflowed = True  # No code can run on that stack, so nothing can be read at this stop.
                 self._begin_ending()
@@ -136,6 +147,7 @@ class Run(Lifetime):
                     return
                 if self._step:
                     await note_skipped_calls(self._step, stop)
+                    stop.is_mid_statement |= reason == "step" and len(await stop.frames()) < self._step.depth
                 if self.bindings.landings:
                     stop.reason = "step" if stop.reason == "breakpoint" and not stop.breakpoint_ids else stop.reason
                     await self.bindings.set_landings([])

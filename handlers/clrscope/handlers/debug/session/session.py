@@ -92,7 +92,7 @@ class DebugSession:
                     raise ToolError(ErrorCode.SESSION_NOT_FOUND, f"Session '{self.id}' was ended while it started.")
                 for each in self.breakpoints:
                     each.hits, each.awaits_start = 0, False
-                run = Run(start, program, self.output, self._ids, self._notify)
+                run = Run(start, program, self.output, self._ids, self._notify, self._services)
                 if isinstance(start, Launch):
                     command = await asyncio.to_thread(
                         command_for, start, self._services, monitor or Monitor(), is_optimised=not program.just_my_code

@@ -126,7 +126,7 @@ async def _ask(stop: Stop, frame: Frame, call: str) -> list[str]:
 
 async def _has_values_of(frame: Frame, machine: int, stop: Stop) -> bool:
     """Tells the instance of this frame from those that other threads are running."""
-    live = {each.name: each.text for each in await stop.locals(frame) if not each.is_object}
+    live = {each.name: each.text for each in await stop.locals(frame) if each.text[0] not in "{<"}
     held = await _variables(stop, frame, Awaiter(machine, None, None))
     return all(live.get(each.name, each.text) == each.text for each in held)
 

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import takewhile
 from typing import Literal, TypeVar
 
@@ -13,7 +14,8 @@ from clrscope.handlers.debug.adapter.netcoredbg import Adapter
 from clrscope.handlers.debug.adapter.real_stack import real_stack
 from clrscope.handlers.debug.program.places import Program
 from clrscope.handlers.debug.stops.frames import Frame
-from clrscope.handlers.debug.values.objects import ObjectReader, Value
+from clrscope.handlers.debug.stops.variables import Scope, VariableReader
+from clrscope.handlers.debug.values.objects import Value
 
 T = TypeVar("T")
 Reason = Literal["breakpoint", "step", "entry", "pause", "exception"]
@@ -25,10 +27,12 @@ _WAIT = re.compile(r"System\.Threading\..*\.(Join|Wait)")
 
 class Stop:
     def __init__(
-        self, reader: ObjectReader, program: Program, ids: Iterator[int], reason: Reason, thread_id: int, text: str
+        self, variables: VariableReader, program: Program, ids: Iterator[int], reason: Reason, thread_id: int, text: str
     ) -> None:
-        self.reader = reader
-        self.adapter: Adapter = reader.adapter
+        variables.bridge.forget_results()
+        self.variables = variables
+        self.reader = variables.reader
+        self.adapter: Adapter = self.reader.adapter
         self.program = program
         self.reason = reason
         self.thread_id = thread_id
@@ -49,6 +53,9 @@ class Stop:
         """Those that a step could not enter."""
         self.focus: Frame | None = None
         """Shown instead of the top user frame, as a failing test's own frame is."""
+        self.is_mid_statement = reason in ("exception", "pause")
+        """Whether the top frame may have run part of its statement, as every caller has."""
+        self._assigned: set[tuple[Frame, str]] = set()
         self._ids = ids
         self._stacks: dict[int, list[Frame]] = {}
         self._things: dict[int, object] = {}
@@ -93,9 +100,21 @@ class Stop:
         above = takewhile(lambda each: each.document is None, await self.frames(thread_id))
         return bool(await self.user_frame(thread_id)) and not any(_WAIT.match(each.name) for each in above)
 
+    async def scope(self, frame: Frame) -> Scope:
+        stack = next((each for each in self._stacks.values() if frame in each), [frame])
+        depth = stack.index(frame)
+        is_mid_statement = self.is_mid_statement or depth > 0 or stack is not self._stacks.get(self.thread_id)
+        scope = await self.variables.scope(frame, stack[depth + 1 :], is_mid_statement=is_mid_statement)
+        variables = [replace(e, is_assigned=True) if (frame, e.name) in self._assigned else e for e in scope.variables]
+        return scope._replace(variables=variables)
+
+    def note_assigned(self, frame: Frame, name: str) -> None:
+        """The user has given a value to a variable that the program may not have assigned yet."""
+        self._assigned.add((frame, name))
+
     async def locals(self, frame: Frame) -> list[Value]:
-        reference = await self.adapter.locals_reference(frame.adapter_id)
-        return await self.reader.children(reference, frame.adapter_id) if reference else []
+        """What the source has in scope, under its names."""
+        return await self.variables.values(await self.scope(frame), frame)
 
     async def file_of(self, frame: Frame) -> str | None:
         if frame.document is None:

@@ -43,7 +43,7 @@ class VariableReader:
         self.bridge = Bridge(reader, services)
         self.compiled: dict[str, object] = {}
         """The expressions that the program has been given, so that a condition is compiled once."""
-        self._reader = reader
+        self.reader = reader
         self._scopes: dict[object, Scope] = {}
         self._stores: dict[object, Stores] = {}
 
@@ -59,7 +59,7 @@ class VariableReader:
 
     def _read_scope(self, frame: Frame, is_mid_statement: bool) -> Scope:
         with falling_back(ToolError, MalformedError):
-            if position := position_of(frame, self._reader.code):
+            if position := position_of(frame, self.reader.code):
                 key = (frame.module_id, position.method.row)
                 stores = self._stores[key] = self._stores.get(key) or Stores(position)
                 return Scope(position, variables_at(position, stores, is_mid_statement=is_mid_statement))
@@ -104,11 +104,11 @@ class VariableReader:
         try:
             if variable.holder:
                 holder = (listed or await self._listed(Scope(None, []), frame))[variable.holder.root]
-                return await self._reader.field(holder, *(each.name for each in variable.fields))
+                return await self.reader.field(holder, *(each.name for each in variable.fields))
             if listed and variable.frame_id is None and (value := listed.get(variable.root.removeprefix("@"))):
                 return replace(value, expression=variable.root)
             frame_id = frame.adapter_id if variable.frame_id is None else variable.frame_id
-            return await self._reader.at(variable.root, frame_id, _declared(variable))
+            return await self.reader.at(variable.root, frame_id, _declared(variable))
         except (RefusedError, KeyError):
             cause = "the debugger cannot reach it at this point; the code may be optimised."
             raise ObstacleError(cause, "Step once, or build with -c Debug.") from None
@@ -118,20 +118,20 @@ class VariableReader:
         guarded = {}
         for each in scope.variables:
             if each.root and each.frame_id is None and needs_guard(_declared(each)):
-                value = await self._reader.guarded(each.root, frame.adapter_id, _declared(each))
+                value = await self.reader.guarded(each.root, frame.adapter_id, _declared(each))
                 if value and (value.is_array or _SURROGATE.match(value.text)):
                     guarded[each.root.removeprefix("@")] = value
         if not guarded:
             try:
-                reference = await self._reader.adapter.locals_reference(frame.adapter_id)
-                values = await self._reader.children(reference, frame.adapter_id) if reference else []
+                reference = await self.reader.adapter.locals_reference(frame.adapter_id)
+                values = await self.reader.children(reference, frame.adapter_id) if reference else []
                 return {each.name: each for each in reversed(values)} if scope.position else {e.name: e for e in values}
             except RefusedError:  # One variable that is optimised away fails the whole list.
                 if scope.position is None:
                     raise
         for name in (EXCEPTION, "this"):
             with falling_back(RefusedError):
-                guarded[name] = replace(await self._reader.at(name, frame.adapter_id, ""), name=name)
+                guarded[name] = replace(await self.reader.at(name, frame.adapter_id, ""), name=name)
         return guarded
 
     async def _hidden(self, variables: list[Variable], frame: Frame) -> dict[str, Value]:
