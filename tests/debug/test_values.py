@@ -82,7 +82,7 @@ THROWS = {
     "none.Value": "System.InvalidOperationException",
     "1 / many[0]": "System.DivideByZeroException",
 }
-FAILURES = ("wrd", "customer.Nme", "many.Sum()", "word.Nothing()", "customer == customer", "word - 1", "when + item")
+FAILURES = ("wrd", "customer.Nme", "word.Nothing()", "word - 1", "when + item")
 
 
 @pytest.fixture
@@ -101,8 +101,7 @@ def test_values_show_their_contents_without_running_a_getter(debugger, launch, m
     expected = dict(SHOWN)
     if major == 8:  # There netcoredbg would give year 1 for a nullable that a getter returned.
         expected["customer"] = SHOWN["customer"].replace(SHOWN["when"], "<some DateTime>")
-        for expression in ("customer.Seen.Value", "customer.Seen.ToString()", "customer.Seen == when"):
-            assert "misreads" in debugger.error("evaluate", "EvaluationFailed", expression=expression)["message"]
+    assert _evaluated(debugger, "customer.Seen") == SHOWN["when"]
     assert {name: shown[name] for name in SHOWN} == expected
     assert _evaluated(debugger, "customer.Seen != null && maybeWhen.Value.Year == 2024") == "true"
     assert _evaluated(debugger, "Customer.GetterRuns") == "0"
@@ -141,7 +140,7 @@ def test_variables_pages_and_runs_getters_only_when_asked(debugger, report):
 
 
 def test_set_variable_changes_what_the_program_does(debugger, report):
-    changes = {"word": '"néw"', "some": 8, "customer.Name": 'word + "!"', "many[0]": 9, "numbers[1]": "some - 1"}
+    changes = {"word": '"néw"', "some": 8, "customer.Name": 'word + "!"', "many[0]": 9, "numbers[1]": "some.Value - 1"}
     for name, value in {**changes, "status": "Status.Refunded", "missing": '"found"'}.items():
         debugger.data("set_variable", name=name, value=value)
     assert values(debugger.data("status"))["word"] == '"néw"'
