@@ -78,7 +78,7 @@ async def assign(stop: Stop, frame: Frame, target: str, expression: str) -> Valu
 
 async def check_syntax(expression: str, mode: Mode, services: Services) -> None:
     """For one that has no frame yet. With no SDK, a mistake shows when it is first evaluated."""
-    if not is_simple(expression) and await asyncio.to_thread(find_sdk):
+    if not is_simple(expression) and await asyncio.to_thread(find_sdk) is not None:
         with _explaining(expression, "evaluated"):
             await services.get(Compiler).compile({"expression": expression, "mode": mode})
 

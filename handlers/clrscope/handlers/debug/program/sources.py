@@ -116,7 +116,7 @@ class SourceMap:
     def lines(self, file: SourceFile) -> list[str]:
         """From the PDB if it has the source, else from the local file. Empty if there is neither."""
         path = self.local_path(file)
-        return _lines(file.pdb.embedded_source(file.document) or (path and _content(path)))
+        return _lines(file.pdb.embedded_source(file.document) or (_content(path) if path else None))
 
 
 def lines_on_disk(path: Path) -> list[str]:

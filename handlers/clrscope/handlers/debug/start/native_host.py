@@ -10,6 +10,7 @@ import signal
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 _IS_WINDOWS = sys.platform == "win32"
 _Text = ctypes.c_wchar_p if _IS_WINDOWS else ctypes.c_char_p
@@ -24,7 +25,8 @@ class _Parameters(ctypes.Structure):
     _fields_ = (("size", ctypes.c_size_t), ("host_path", _Text), ("dotnet_root", _Text))
 
 
-def _native(text: str) -> str | bytes:
+def _native(text: str) -> Any:
+    """What a `_Text` takes on this system."""
     return text if _IS_WINDOWS else os.fsencode(text)
 
 

@@ -256,7 +256,8 @@ class _Walk:
             body = method.assembly.method_at(pdb.move_next_methods.get(method.row, method.row))
             lines = [each for each in pdb.sequence_points(body.row) if not each.is_hidden]
             if lines and min(each.line for each in lines) <= position.point.line <= max(e.end_line for e in lines):
-                yield from (each.name for each in [*method.parameters, *pdb.local_variables(body.row)])
+                yield from (each.name for each in method.parameters)
+                yield from (each.name for each in pdb.local_variables(body.row))
                 hoisted = (_HOISTED.fullmatch(each.name) for each in body.declaring_type.fields)
                 yield from (each[1] for each in hoisted if each and each[1])
 
