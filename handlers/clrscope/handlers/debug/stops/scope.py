@@ -27,10 +27,14 @@ _HOISTED_CLOSURE = re.compile(r"<>8__([0-9]+)")
 _LINK = re.compile(r"CS\$<>8__|\$VB\$(NonLocal_|Closure_)")
 _PLAIN_FIELD = re.compile(r"(?:\$VB\$Local_)?([^<>$@]+)")
 _PRIMARY_PARAMETER = re.compile(r"<(.+)>P")
+_F_SHARP_PLUMBING = re.compile(r"_arg[0-9]+|Data|ResumptionPoint|awaiter[0-9]*")
 _WHOLE_METHOD = range(2**31)
 
 _HIDDEN_BY_NAME = "netcoredbg reaches a variable only by its name, and takes this name for another variable."
-_SPLIT_SCOPE = "netcoredbg loses a variable in the part of a method where another one is shadowed. Stop before that."
+_SPLIT_SCOPE = (
+    "netcoredbg loses it from where another variable is declared that is later shadowed. "
+    "Stop before that declaration, or rename one of the two."
+)
 _NO_NAME = "it is in a closure that netcoredbg cannot name. `variables` shows it."
 _CAPTURED = (
     "a lambda or local function captures this parameter, and netcoredbg sees only the value that was passed. "
@@ -113,6 +117,8 @@ class _Walk:
             variable = replace(variable, root="", problem=_HIDDEN_BY_NAME)
         if self._is_optimised and variable.root:
             variable = replace(variable, write_problem=_OPTIMISED)
+        if "@" in simple_name(self._method.declaring_type) and _F_SHARP_PLUMBING.fullmatch(variable.name):
+            variable = replace(variable, is_shown=False)
         self._found.setdefault(variable.name, variable)
 
     def _made(self, signature: TypeSig) -> TypeDef | None:

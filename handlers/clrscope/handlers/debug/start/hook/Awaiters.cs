@@ -78,11 +78,14 @@ public static class Awaiters
         // Not locked: every other thread is suspended, perhaps with the lock.
         var active = (IDictionary?)typeof(Task).GetField("s_currentActiveTasks", Shared)!.GetValue(null);
         var running = (active?.Values.Cast<object>() ?? Enumerable.Empty<object>())
-            .Where(task => MachineOf(task) is { } machine && StateOf(machine) is -1 or -2 && NameOf(machine.GetType()) == machineName)
+            .Where(task => MachineOf(task) is { } machine && MayBeRunning(machine) && NameOf(machine.GetType()) == machineName)
             .Where(task => !((Task)task).IsCompleted);
         // An AsyncLocal that was set since the last await changes the context, so it only orders the candidates.
         return running.OrderByDescending(HasThisContext).Take(MaxCandidates).ToList();
     }
+
+    /// <summary>F# leaves the state at the last await.</summary>
+    static bool MayBeRunning(object machine) => StateOf(machine) is -1 or -2 || Field(machine, "ResumptionPoint") is not null;
 
     static bool HasThisContext(object box) => (Field(box, "Context") ?? Field(box, "m_stateObject")) == ExecutionContext.Capture();
 
