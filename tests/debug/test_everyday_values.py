@@ -3,8 +3,7 @@
 import pytest
 
 from tests.support.builds import built_dll
-from tests.support.dotnet import dotnet_root
-from tests.support.till import PATIENT, apphost_of, assert_stopped_at, at, values
+from tests.support.till import PATIENT, assert_stopped_at, at, values
 
 ON_BOTH = pytest.mark.parametrize("major", [10, 8])
 AGES = 'Count = 2 {"a": 1, "b": 2}'
@@ -64,16 +63,6 @@ SCENES = {
 }
 
 
-@pytest.fixture
-def scene(launch):
-    def run(name, *markers, major=10):
-        breakpoints = [at(each, "Values") for each in markers or [name.lower()]]
-        program = apphost_of(built_dll("Values", major=major))
-        return launch(name, *breakpoints, program=program, env={"DOTNET_ROOT": dotnet_root(major)})
-
-    return run
-
-
 def _children(debugger, listing, name, **options):
     variable = next(each for each in listing.get("locals") or listing["variables"] if each["name"] == name)
     return debugger.data("variables", variablesReference=variable["variablesReference"], **options)
@@ -86,6 +75,12 @@ def test_a_report_shows_what_is_inside(debugger, scene, name, major):
     assert {each: shown[each] for each in SCENES[name]} == SCENES[name]
     if name == "Objects":
         assert debugger.data("continue", timeoutMs=PATIENT)["output"] == "UserCodeRuns=0"
+
+
+def test_evaluate_runs_what_a_report_may_not(debugger, scene):
+    scene("Objects")
+    shown = [debugger.data("evaluate", expression=each)["value"] for each in ("query", "endless", "computed")]
+    assert shown == ["Count = 2 [20, 30]", "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …]", "run 1 and 8"]
 
 
 @ON_BOTH
@@ -101,7 +96,7 @@ def test_numbers_read_as_the_program_prints_them(debugger, scene, major):
 
 
 def test_no_character_is_lost(debugger, scene):
-    report = scene("Texts", "texts")
+    report = scene("Texts")
     shown = values(report)
     assert (shown["nul"], shown["zero"], shown["halved"]) == (r'"a\0b"', r"'\0'", r'"a\ud83d"')
     assert shown["units"] == r"Count = 3 ['a', '\ud83d', '\ude00']"
@@ -143,7 +138,23 @@ def test_f_sharp_values_and_frames(debugger, launch):
     assert {"Shop.look", "Shop.each", "Shop.work", "Shop.steps", "Shop (top level)"} <= set(frames)
 
 
-def test_visual_basic_frames(debugger, launch):
+def test_f_sharp_locals(debugger, launch):
+    stops = [at(each, "Values.FSharp") for each in ("shadowed", "add", "fetch")]
+    shown = values(launch("", *stops, program=built_dll("Values.FSharp")))
+    assert (shown["seed"], shown["x"]) == ("1", "2")
+    assert shown["name"].startswith("<unavailable: netcoredbg loses it")
+    report = debugger.data("continue", timeoutMs=PATIENT)
+    assert (values(report), report.get("notes")) == ({"count": "3", "total": "30", "label": '"30"'}, None)
+    assert values(debugger.data("continue", timeoutMs=PATIENT)) == {"count": "4", "total": "40"}
+
+
+def test_visual_basic_frames_and_locals(debugger, launch):
     launch("", at("show", "Values.Basic"), program=built_dll("Values.Basic"))
     written = ["Shop.Program (lambda)", "Shop.Program.Work", "Shop.Program.Steps", "Shop.Program.Main"]
     assert list(dict.fromkeys(_own_frames(debugger))) == written
+    report = debugger.data("continue", **at("add", "Values.Basic"), timeoutMs=PATIENT)
+    assert report["location"]["function"] == "Shop.Till.Add"
+    assert values(report).keys() == {"this", "count", "label", "total", "shown"}
+    assert values(report).items() >= {"this": "Till { rate = 10 }", "count": "3", "total": "31"}.items()
+    report = debugger.data("continue", **at("tally", "Values.Basic"), timeoutMs=PATIENT)
+    assert values(report).items() >= {"seed": "5", "doubled": "8", "kept": '"kept"', "item": "7"}.items()

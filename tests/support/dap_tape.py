@@ -83,6 +83,8 @@ def _record(settings, number, log):
                 keep(deed)
             if content is None:
                 return target.close()
+            if target is not adapter.stdin and "rewrite" in settings:
+                content = content.replace(*map(str.encode, settings["rewrite"]))
             keep(message := json.loads(content.decode("utf-8", "surrogateescape")))
             if message["type"] == "request" and message["command"] == "attach":
                 attached.update(message["arguments"])
@@ -143,7 +145,10 @@ def _replay(settings, number):
 
 
 def stand_in(folder, paths, **mode):
-    """The variables for a server. `mode` is `adapter=` or `tape=`. Runs are written to `folder`/runs."""
+    """The variables for a server. `mode` is `adapter=` or `tape=`. Runs are written to `folder`/runs.
+
+    To imitate another adapter, add `banner=` for its version and `rewrite=` with a text and its replacement.
+    """
     runs, log, settings = folder / "runs", folder / "server.log", folder / "settings.json"
     runs.mkdir()
     settings.write_text(json.dumps({"runs": runs, "log": log, "paths": paths, **mode}, default=os.fspath))

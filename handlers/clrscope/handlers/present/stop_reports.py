@@ -157,6 +157,7 @@ async def stop_report(
         await _note_stale_modules(report, run)
     if run:
         await _note_throws(report, run, session)
+        report.notes = [*(report.notes or ()), *await run.dialect.warnings()] or None
     if run and run.problem:
         report.notes = [*(report.notes or ()), run.problem]
     notable = _notable(await session.breakpoint_statuses(), is_stopped=report.state == "stopped")

@@ -32,17 +32,16 @@ class Dialect:
         self._version = asyncio.ensure_future(asyncio.to_thread(version_of, executable))
         self._differences: list[str] | None = None
 
-    async def is_tested(self) -> bool:
-        return await self._version == TESTED_VERSION
+    async def try_known_values(self, frame: int) -> None:
+        """Once, and only on an untested netcoredbg."""
+        if self._differences is None and await self._version not in (None, TESTED_VERSION):
+            self._differences = await self._compare(frame)
 
-    async def warnings(self, frame: int) -> list[str]:
-        """For an adapter that is not the tested one. The first call tries known values on it."""
+    async def warnings(self) -> list[str]:
         version = await self._version
         if version is None:
             return [f"{self._executable} is not netcoredbg, the only adapter whose text clrscope reads. {_ADVICE}"]
-        if self._differences is None:
-            self._differences = await self._compare(frame)
-        return [f"netcoredbg {version} is untested, and {each}. {_ADVICE}" for each in self._differences[:1]]
+        return [f"netcoredbg {version} is untested, and {each}. {_ADVICE}" for each in (self._differences or [])[:1]]
 
     async def _compare(self, frame: int) -> list[str]:
         found = []

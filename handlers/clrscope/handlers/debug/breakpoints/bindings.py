@@ -1,7 +1,7 @@
 """The breakpoints that a user has set, and their binding in one run of a program."""
 
 import asyncio
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -16,6 +16,14 @@ from clrscope.handlers.debug.program.state_machines import can_crash_in_async_co
 
 _BY_NAME = ""
 """Stands for the document of function breakpoints."""
+_MISSED = (
+    "{} had been loaded again before this was bound, and netcoredbg cannot stop in that copy. It stops in the first "
+    "one, and in any that is loaded later. Have the program load it once more, or restart."
+)
+_IN_MEMORY = (
+    "{} is loaded from memory more than once, and netcoredbg stops only in the first copy. "
+    "Load it from a file to stop in each."
+)
 
 
 @dataclass
@@ -76,6 +84,9 @@ class Bindings:
         self._answers: dict[int, RawBreakpoint] = {}
         self._filters = ExceptionFilters()
         self._module_count = self._own_count = 0
+        self._load_state = program.loads.state
+        self._missed_copies: dict[int, Counter[str]] = {}
+        """By the adapter's id: the copies that had been loaded before it was given that breakpoint."""
 
     def note(self, answer: RawBreakpoint) -> None:
         """An event can overtake the response that it updates, so a bound breakpoint stays bound."""
@@ -87,23 +98,47 @@ class Bindings:
         code = self._program.code
         unsettled = any(each.resolution.problem or each.spec.exception for each in self.breakpoints)
         may_grow = any(each.spec.is_query for each in self.breakpoints) and self._own_count != len(code.own_paths())
-        if may_grow or (unsettled and self._module_count != len(code.loaded)):
+        has_copies = self._load_state != self._program.loads.state
+        if may_grow or has_copies or (unsettled and self._module_count != len(code.loaded)):
+            await self.synchronise()
+
+    async def catch_up(self) -> None:
+        """A new copy may reach the start of a method before it is known to need following."""
+        if self._lock.locked() or self._load_state != self._program.loads.state:
             await self.synchronise()
 
     async def synchronise(self) -> None:
         async with self._lock:
             self._module_count, self._own_count = len(self._program.code.loaded), len(self._program.code.own_paths())
+            self._load_state = self._program.loads.state
             wanted: dict[str, dict[int | str, None]] = defaultdict(dict)
             for each in list(self.breakpoints):
                 each.resolution = await asyncio.to_thread(resolve, each.spec, self._program)
-                for document, key in map(_address, each.resolution.places):
-                    wanted[document][key] = None
-            for document, key in map(_address, self.landings):
+            for document, key in (address for place in self._places() for address in _addresses(place)):
                 wanted[document][key] = None
             for document in dict.fromkeys([*wanted, *self._sent]):
                 if list(wanted[document]) != list(self._sent.get(document, ())):
                     await self._send(document, list(wanted[document]))
             await self._send_filters()
+
+    def _places(self) -> list[Place]:
+        return [*(place for each in self.breakpoints for place in each.resolution.places), *self.landings]
+
+    @property
+    def follows_any(self) -> bool:
+        return any(place.column for place in self._places())
+
+    def is_followed(self, function: str) -> bool:
+        """Whether this method is stepped through, since a line of it cannot be bound in every copy."""
+        return any(place.column and place.method == method_key(function) for place in self._places())
+
+    def is_followed_to(self, function: str, line: int, column: int) -> bool:
+        return any((e.method, e.line, e.column) == (method_key(function), line, column) for e in self._places())
+
+    def is_namesake(self, function: str) -> bool:
+        """A function breakpoint also stops in each overload, and in any method whose name ends the same way."""
+        key = f".{method_key(function)}"
+        return any((each.entry or each.function) and key.endswith(f".{each.method}") for each in self._places())
 
     async def watch_throws(self, is_wanted: bool | None = None) -> None:
         """Whether to be told of throws that no breakpoint asks for. With None, only applies what has been muted."""
@@ -139,6 +174,7 @@ class Bindings:
         self._sent[document] = {key: answer.id for key, answer in zip(keys, answers, strict=False)}
         for answer in answers:
             self.note(answer)
+            self._missed_copies.setdefault(answer.id, self._program.loads.repeats)
 
     def is_landing(self, document: str | None, line: int) -> bool:
         return any((document, line) == real[1:] for real in self._bound_among(self.landings))
@@ -149,9 +185,8 @@ class Bindings:
     def _bound_among(self, places: list[Place]) -> Iterator[tuple[Place, str, int]]:
         """Each place that is bound, with the document and line that it really has."""
         for place in places:
-            document, key = _address(place)
-            answer = self._answers.get(self._sent.get(document, {}).get(key, -1))
-            if answer and answer.is_verified:
+            answers = (self._answers.get(self._sent.get(part, {}).get(key, -1)) for part, key in _addresses(place))
+            if answer := next((each for each in answers if each and each.is_verified), None):
                 yield place, answer.document or place.document, answer.line or place.line
 
     def at(self, document: str | None, line: int, function: str) -> list[Breakpoint] | None:
@@ -170,9 +205,23 @@ class Bindings:
         bound = list(dict.fromkeys(BoundPlace(place.file, line) for place, _, line in self._bound(breakpoint)))
         is_verified = bool(bound) or (breakpoint.spec.exception is not None and not resolution.problem)
         problem = self._unbound_part(breakpoint) if is_verified else resolution.problem or self._why_pending(resolution)
+        if missed := self._missed_by(breakpoint):
+            module, count = missed.most_common(1)[0]
+            problem = _MISSED.format(module)
+            is_verified &= self._program.loads.repeats[module] > count  # It is in the newest copy.
+        elif bound and not resolution.places[0].assembly and (modules := self._program.loads.repeated_in_memory):
+            is_verified, problem = False, _IN_MEMORY.format(modules[0])
         return BreakpointStatus(
             breakpoint, is_verified, bound, " ".join(filter(None, (problem, resolution.warning))) or None
         )
+
+    def _missed_by(self, breakpoint: Breakpoint) -> Counter[str]:
+        missed: Counter[str] = Counter()
+        for place in breakpoint.resolution.places:
+            sent = self._sent.get(_BY_NAME, {}).get(place.entry or place.function or "", -1)
+            if place.assembly and (count := self._missed_copies.get(sent, Counter())[place.assembly.name]):
+                missed |= Counter({place.assembly.name: count})
+        return missed
 
     def _unbound_part(self, breakpoint: Breakpoint) -> str | None:
         """A group that binds in part must not look complete."""
@@ -195,5 +244,7 @@ class Bindings:
         return "The debugger found no code to stop at there."
 
 
-def _address(place: Place) -> tuple[str, int | str]:
-    return (_BY_NAME, place.function) if place.function else (place.document, place.line)
+def _addresses(place: Place) -> Iterator[tuple[str, int | str]]:
+    yield (_BY_NAME, place.function) if place.function else (place.document, place.line)
+    if place.entry:
+        yield _BY_NAME, place.entry

@@ -36,11 +36,15 @@ async def should_stop(stop: Stop, bindings: Bindings, output: OutputBuffer) -> b
         return await _stops_for_exception(stop, bindings, output)
     if stop.reason not in ("breakpoint", "step") or not (frames := await stop.frames()):
         return True
-    reached = bindings.at(frames[0].document, frames[0].line, frames[0].name)
-    if reached is None:
+    top = frames[0]
+    reached = bindings.at(top.document, top.line, top.name)
+    stop.breakpoint_ids = [each.id for each in reached or () if await _passes(each, stop, output)]
+    if stop.breakpoint_ids or stop.reason == "step" or bindings.is_landing(top.document, top.line):
         return True
-    stop.breakpoint_ids = [each.id for each in reached if await _passes(each, stop, output)]
-    return bool(stop.breakpoint_ids) or stop.reason == "step" or bindings.is_landing(frames[0].document, frames[0].line)
+    if reached is None and bindings.is_namesake(top.name):
+        stop.program.loads.idle_stops += not bindings.follows_any
+        return False
+    return reached is None
 
 
 async def _stops_for_exception(stop: Stop, bindings: Bindings, output: OutputBuffer) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from clrscope.handlers.analysis.api_diff.matching import methods_of
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.base.files import absolute
+from clrscope.handlers.debug.breakpoints.copies import in_every_copy
 from clrscope.handlers.debug.breakpoints.queries import (
     inherited_types,
     route_handlers,
@@ -22,12 +23,13 @@ from clrscope.handlers.debug.program.places import (
     Program,
     Resolution,
     grouped,
+    line_place,
+    line_point,
     method_place,
-    obstacle,
     site_place,
     visible_points,
 )
-from clrscope.handlers.debug.program.sources import SourceFile, segments
+from clrscope.handlers.debug.program.sources import segments
 from clrscope.handlers.resolve.member_text import MemberQuery
 from clrscope.handlers.resolve.members import MemberSearch, in_any
 from clrscope.handlers.source.documents import file_name
@@ -73,7 +75,7 @@ class BreakpointSpec:
 def resolve(spec: BreakpointSpec, program: Program) -> Resolution:
     kind = next(kind for kind in _RESOLVERS if getattr(spec, kind) is not None)
     try:
-        return _RESOLVERS[kind](spec, program)
+        return in_every_copy(_RESOLVERS[kind](spec, program), program)
     except ToolError as error:
         options = [str(each) for listed in (error.recommended_params or {}).values() for each in listed]
         return Resolution(problem=error.message + (f" Candidates: {', '.join(options[:10])}." if options else ""))
@@ -92,12 +94,9 @@ def _resolve_line(spec: BreakpointSpec, program: Program) -> Resolution:
     result = Resolution()
     for file in files:
         result.warning = result.warning or program.sources.change_warning(file)
-        path = program.sources.display_path(file.document.path)
-        method = _method_at(file, spec.line)
-        problem = obstacle(method, program) if method else f"{path} has no code at or after line {spec.line}."
-        if problem is None:
-            result.places.append(Place(file.document.path, spec.line, path, file.assembly.path))
-        result.problem = None if result.places else problem
+        found = line_place(file, spec.line, program)
+        result.places += found.places
+        result.problem = None if result.places else found.problem
     return result
 
 
@@ -112,22 +111,11 @@ def _unknown_file(given: str, line: int, program: Program) -> Resolution:
     return Resolution([Place(spelling, line, spelling)], f"{problem} It binds if a module that has it is loaded.")
 
 
-def _method_at(file: SourceFile, line: int) -> MethodDef | None:
-    """The method in which a breakpoint on this line would end up."""
-    ahead = [
-        (max(point.line - line, 0), point.end_line - point.line, row)
-        for row in file.pdb.methods_in(file.document)
-        for point in visible_points(file, row)
-        if point.end_line >= line
-    ]
-    return file.assembly.method_at(min(ahead)[-1]) if ahead else None
-
-
 def method_lines(document: str, line: int, program: Program) -> list[Place]:
     """Those of the method that holds this line."""
     file = program.sources.recorded(document)
-    method = _method_at(file, line) if file else None
-    lines = {point.line for point in visible_points(file, method.row)} if file and method else set()
+    found = line_point(file, line) if file else None
+    lines = {point.line for point in visible_points(file, found[0].row)} if file and found else set()
     return [Place(document, each, document) for each in sorted(lines)]
 
 

@@ -96,6 +96,14 @@ class ProgramCode:
     def is_own(self, assembly: Assembly) -> bool:
         return assembly.path in self.own_paths()
 
+    def is_plug_in(self, module: str) -> bool:
+        """Whether a module of this file name is known not to have been built with the program."""
+        return self.main is not None and all(path.name != module for path in self._expected)
+
+    def mentions(self, name: str) -> bool:
+        """A quick test, which a longer name with that ending also passes."""
+        return any(f"{name}\0".encode() in each.module.heaps.strings for each in self.own_assemblies())
+
     def is_loaded(self, path: Path) -> bool:
         # By name, since the runtime reports paths with their links resolved.
         return any(each.name == path.name for each in list(self.loaded))

@@ -8,6 +8,7 @@ from pathlib import Path
 from clrscope.handlers.analysis.il.sites import Site
 from clrscope.handlers.debug.program.code import ProgramCode, definition_name, is_optimised
 from clrscope.handlers.debug.program.first_throws import FirstThrows
+from clrscope.handlers.debug.program.loads import Loads
 from clrscope.handlers.debug.program.sources import SourceFile, SourceMap
 from clrscope.handlers.metadata.pdb import PortablePdb, SequencePoint
 from clrscope.handlers.types.members import MethodDef
@@ -27,6 +28,10 @@ class Place:
     """If set, a stop in another method on the same line does not count. A `method_key`."""
     function: str | None = None
     """Set if the line alone would bind to another method. netcoredbg is then given this name instead."""
+    entry: str | None = None
+    """For code that may be loaded more than once: the method, at whose start every copy can stop."""
+    column: int | None = None
+    """Set once there are copies: that of the statement to which each call is stepped from `entry`."""
 
 
 @dataclass
@@ -49,6 +54,7 @@ class Program:
     test_functions: frozenset[str] = frozenset()
     """The `method_key` of each test that is being run, and of its set-up and tear-down."""
     first_throws: FirstThrows = field(default_factory=FirstThrows)
+    loads: Loads = field(default_factory=Loads)
 
 
 def method_key(printed: str) -> str:
@@ -79,7 +85,7 @@ def method_place(method: MethodDef, program: Program) -> Resolution:
     if pdb is None:
         return Resolution(problem=assembly.symbols.problem)
     body = assembly.method_at(pdb.move_next_methods.get(method.row, method.row))
-    first = _first_point(pdb, body)
+    first = first_point(pdb, body)
     if first is None:
         return Resolution(problem=f"{method.declaring_type.name.full}.{method.name} has no source code.")
     return _point_place(body, SourceFile(assembly, pdb, first.document), first, program)
@@ -93,7 +99,41 @@ def site_place(site: Site, program: Program) -> Resolution:
     return _point_place(site.method, SourceFile(site.assembly, pdb, point.document), point, program)
 
 
-def _first_point(pdb: PortablePdb, method: MethodDef) -> SequencePoint | None:
+def line_point(file: SourceFile, line: int) -> tuple[MethodDef, SequencePoint] | None:
+    """The first statement that starts on this line, else the innermost one that spans it, else the next."""
+    methods = {row: visible_points(file, row) for row in file.pdb.methods_in(file.document)}
+    starts = [[each.line for each in points] for points in methods.values() if points]
+    # A blank line in a lambda's block belongs to the lambda, not to the statement around it.
+    floor = max((min(lines) for lines in starts if min(lines) < line < max(lines)), default=0)
+    ahead = [(row, each) for row in methods for each in methods[row] if each.end_line >= line and each.line >= floor]
+
+    def distance(found: tuple[int, SequencePoint]) -> tuple[int, ...]:
+        point = found[1]
+        return max(point.line - line, 0), -point.line, point.column
+
+    nearest = min(ahead, key=distance, default=None)
+    return (file.assembly.method_at(nearest[0]), nearest[1]) if nearest else None
+
+
+def line_place(file: SourceFile, line: int, program: Program) -> Resolution:
+    path, found = program.sources.display_path(file.document.path), line_point(file, line)
+    if found is None:
+        return Resolution(problem=f"{path} has no code at or after line {line}.")
+    method, point = found
+    if problem := obstacle(method, program):
+        return Resolution(problem=problem)
+    by_name = [each for each in _point_place(method, file, point, program).places if each.function]
+    return Resolution(by_name or [Place(file.document.path, line, path, file.assembly.path)])
+
+
+def function_name(method: MethodDef) -> str:
+    """As a function breakpoint spells it."""
+    name = f"{method.declaring_type.name.full.replace('+', '.')}.{method.name}"
+    parameters = ",".join(each.name for each in method.type_parameters)
+    return f"{name}<{parameters}>" if parameters else name
+
+
+def first_point(pdb: PortablePdb, method: MethodDef) -> SequencePoint | None:
     return next((point for point in pdb.sequence_points(method.row) if not point.is_hidden), None)
 
 
@@ -101,7 +141,7 @@ def _point_place(method: MethodDef, file: SourceFile, point: SequencePoint, prog
     """netcoredbg can stop only at the first statement of a line or of a method."""
     if problem := obstacle(method, program):
         return Resolution(problem=problem)
-    first = _first_point(file.pdb, method)
+    first = first_point(file.pdb, method)
     is_first_line = first is not None and first.line == point.line
     # A lambda's first line goes to the statement around it, even if that starts further up.
     earlier = {
@@ -116,12 +156,10 @@ def _point_place(method: MethodDef, file: SourceFile, point: SequencePoint, prog
     where = f"{Path(path).name}:{point.line}"
     if by_name and not is_first_line:
         return Resolution(problem=f"{where} starts with another method's code. Give the statement its own line.")
-    name = f"{method.declaring_type.name.full.replace('+', '.')}.{method.name}"
-    parameters = ",".join(each.name for each in method.type_parameters)
-    function = f"{name}<{parameters}>" if parameters else name
-    place = Place(
-        file.document.path, point.line, path, file.assembly.path, method_key(name), function if by_name else None
-    )
+    name = function_name(method)
+    # Without the module, netcoredbg searches the methods of every assembly that is loaded.
+    function = f"{file.assembly.path.name}!{name}" if by_name else None
+    place = Place(file.document.path, point.line, path, file.assembly.path, method_key(name), function)
     early = f"At {where} it stops at an earlier statement of the line, whether or not the write follows."
     is_early = method.row in earlier and point != first
     return Resolution([place], warning=program.sources.change_warning(file) or (early if is_early else None))

@@ -37,15 +37,11 @@ def ends_program(written: MethodDef) -> bool:
 
 
 def has_async_code(code: ProgramCode) -> bool:
-    return _mentions(code, "AsyncStateMachineAttribute")
+    return code.mentions("AsyncStateMachineAttribute")
 
 
 def can_crash_in_async_code(code: ProgramCode) -> bool:
-    return _mentions(code, _MAIN_STUB) or _mentions(code, "AsyncVoidMethodBuilder")
-
-
-def _mentions(code: ProgramCode, name: str) -> bool:
-    return any(f"{name}\0".encode() in each.module.heaps.strings for each in code.own_assemblies())
+    return code.mentions(_MAIN_STUB) or code.mentions("AsyncVoidMethodBuilder")
 
 
 def variable_names(fields: list[str], move_next: MethodDef | None, offset: int | None) -> list[str | None]:

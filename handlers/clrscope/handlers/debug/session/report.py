@@ -56,6 +56,8 @@ async def stop_details(run: Run, stop: Stop) -> StopDetails:
         details.frame = await stop.user_frame()
         if stop.reason == "exception":
             details.exception = await exception_report(stop)
+        if details.frame and details.frame.module_id:
+            await run.dialect.try_known_values(details.frame.adapter_id)
         if details.frame:
             await asyncio.to_thread(_add_source, details, stop, details.frame)
             await _add_locals(details, run, stop, details.frame)

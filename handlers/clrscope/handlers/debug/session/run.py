@@ -9,6 +9,7 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.adapter.dap import Body, RefusedError
+from clrscope.handlers.debug.adapter.dialect import Dialect
 from clrscope.handlers.debug.adapter.netcoredbg import RawBreakpoint, Resume
 from clrscope.handlers.debug.breakpoints.bindings import Breakpoint
 from clrscope.handlers.debug.breakpoints.hits import should_stop
@@ -21,6 +22,8 @@ from clrscope.handlers.debug.session.lifetime import Lifetime
 from clrscope.handlers.debug.session.stepping import (
     Step,
     begin_step,
+    following_step,
+    has_followed_to_breakpoint,
     is_mid_line,
     landings,
     note_skipped_calls,
@@ -38,6 +41,7 @@ _log = logging.getLogger(__name__)
 
 
 class Run(Lifetime):
+    dialect: Dialect
     reader: ObjectReader
     variables: VariableReader
 
@@ -65,10 +69,13 @@ class Run(Lifetime):
         self._step: Step | None = None
         self._is_detour = False
         """The step is on its way back from a breakpoint that did not stop."""
+        self._following: Step | None = None
+        """Our own, which was sent in place of the command that the user gave."""
         self._is_pause_wanted = False
 
     async def connect(self, executable: Path, breakpoints: list[Breakpoint]) -> None:
         await super().connect(executable, breakpoints)
+        self.dialect = Dialect(executable, self.adapter)
         self.reader = ObjectReader(self.adapter, self.program.code)
         self.variables = VariableReader(self.reader, self._services)
 
@@ -118,7 +125,9 @@ class Run(Lifetime):
         code.module_ids[path] = module["id"]
         if path.stem == CORE_LIBRARY:
             self._spawn(self._read_core_library())
-        if has_symbols and any(each.is_unsettled for each in self.bindings.breakpoints):
+        if not has_symbols:
+            return
+        if self.program.loads.add(path) > 1 or any(each.is_unsettled for each in self.bindings.breakpoints):
             self._spawn(self.refresh_breakpoints())
 
     async def _read_core_library(self) -> None:
@@ -139,11 +148,12 @@ class Run(Lifetime):
                 self._begin_ending()
                 return
             try:
+                await self.bindings.catch_up()
                 if command := await self._onward_command(stop):
                     self._is_detour = command == "stepOut"
                     if reason == "exception":
                         await self._note_passed(thrown_type(stop))
-                    await self.adapter.resume(command, self._step.thread_id if self._step else thread_id)
+                    await self._send_resume(stop, command, self._step.thread_id if self._step else thread_id)
                     return
                 if self._step:
                     await note_skipped_calls(self._step, stop)
@@ -175,7 +185,12 @@ class Run(Lifetime):
         """None if the program should stay stopped."""
         if stop.reason == "pause":
             await stop.prefer_user_thread()
-        if stop.reason == "step" and self._step and (self._is_detour or await is_mid_line(self._step, stop)):
+        if stop.reason == "step" and self._following:
+            if await has_followed_to_breakpoint(self._following, stop, self.bindings):
+                stop.reason = "breakpoint"
+                if await should_stop(stop, self.bindings, self._output):
+                    return None
+        elif stop.reason == "step" and self._step and (self._is_detour or await is_mid_line(self._step, stop)):
             if not self._is_detour:
                 return None
         elif await should_stop(stop, self.bindings, self._output):
@@ -201,10 +216,14 @@ class Run(Lifetime):
         await self.bindings.watch_throws(step is None)
         self.stop, self._step, self._is_detour = None, step, False
         try:
-            await self.adapter.resume(command, thread_id)
+            await self._send_resume(stop, command, thread_id)
         except RefusedError:
             self.stop, self._step = stop, None
             raise
+
+    async def _send_resume(self, stop: Stop, command: Resume, thread_id: int) -> None:
+        self._following = await following_step(stop, command, thread_id, self.bindings)
+        await self.adapter.resume(self._following.command if self._following else command, thread_id)
 
     async def pause(self, thread_id: int | None) -> None:
         self.pauses += 1

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import Resume
+from clrscope.handlers.debug.breakpoints.bindings import Bindings
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec, method_lines, resolve
 from clrscope.handlers.debug.program.code import ProgramCode
 from clrscope.handlers.debug.program.places import Place, Program
@@ -39,6 +40,24 @@ async def begin_step(stop: Stop, command: Resume, thread_id: int) -> Step:
         message = f"Thread {thread_id} has no user code on its stack, so there is no line to step from."
         raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Set a breakpoint and continue.")
     return Step(command, thread_id, origin, len(frames) - frames.index(origin))
+
+
+async def following_step(stop: Stop, command: Resume, thread_id: int, bindings: Bindings) -> Step | None:
+    """What to send instead of a command that would run through a followed method. See `breakpoints/copies.py`."""
+    if command not in ("continue", "stepOut") or not bindings.follows_any:
+        return None
+    frames = await stop.frames(thread_id)
+    followed = [bindings.is_followed(each.name) and each.document is not None for each in frames]
+    if not any(followed) or frames[0].document is None:
+        return None
+    return Step("next" if followed[0] else "stepOut", thread_id, frames[0], len(frames))
+
+
+async def has_followed_to_breakpoint(step: Step, stop: Stop, bindings: Bindings) -> bool:
+    frames = await stop.frames()
+    return not await is_mid_line(step, stop) and bindings.is_followed_to(
+        frames[0].name, frames[0].line, frames[0].column
+    )
 
 
 async def landings(step: Step, stop: Stop) -> list[Place]:
