@@ -56,8 +56,13 @@ def test_a_message_as_people_paste_it(explain, text, method):
     assert re.search(method, "\n".join(explain(text)["lines"]))
 
 
-def test_a_message_that_is_nowhere(explain):
-    answer = explain("The flux capacitor is out of plutonium")
+def test_the_default_message_of_an_exception_asks_for_the_trace(explain):
+    assert explain("Object reference not set to an instance of an object.")["note"].startswith("Any NullReferenceExc")
+
+
+@pytest.mark.parametrize("text", ["The flux capacitor is out of plutonium", "Cannot tickle a sleeping instance"])
+def test_a_message_that_is_nowhere(explain, text):
+    answer = explain(text)
     assert "lines" not in answer
     assert "Desk" in answer["note"]
 

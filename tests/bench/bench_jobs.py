@@ -58,7 +58,7 @@ def _market_jobs():
             "Callers and implementers in five projects",
             "find_usages",
             {"symbol": "IStore.Save"},
-            ["Ports.cs:17", "Stores.cs"],
+            ["17: Checkout.Place", "SqlStore.Save", "MemoryStore.Save"],
             (*sources, "Save"),
         ),
         Job(

@@ -72,6 +72,7 @@ def test_a_type_has_its_inherited_and_extension_members(desk):
 
 def test_a_member_has_every_overload_that_a_dot_would_offer(desk):
     assert "public void Dispose()" in text(desk.data("show_api", symbol="HttpClient.Dispose"))
+    assert "T GetValueOrDefault()" in text(desk.data("show_api", symbol="int?.GetValueOrDefault"))
     shown = text(desk.data("show_api", symbol="List<T>.Contains"))
     assert "public bool Contains(T item)" in shown
     assert "using System.Linq;" in shown

@@ -19,6 +19,7 @@ from clrscope.handlers.types.digests import Digests
 from clrscope.handlers.types.members import Member, MemberKind, parameters_of
 from clrscope.handlers.types.scope import Scope
 
+_VALUE_KEYWORDS = "bool|char|s?byte|u?short|n?u?int|u?long|float|double|decimal"
 _NEXT_STEPS = {
     ErrorCode.MEMBER_NOT_FOUND: "Use one of the candidates, or list the type's members with show_api.",
     ErrorCode.OVERLOAD_NOT_FOUND: "Give the parameter types of one of the overloads, or none.",
@@ -58,6 +59,7 @@ def _as_a_name(text: str) -> str:
         return f"{creation[1].strip()}..ctor{'' if creation[2] in (None, '()') else creation[2]}"
     if attribute := re.fullmatch(r"\[([\w.]+?)(?:Attribute)?(?:\(.*\))?\]", text):
         return f"{attribute[1]}Attribute"
+    text = re.sub(rf"^(?:{_VALUE_KEYWORDS})\?(?=$|\.\w)", "System.Nullable<T>", text)
     return re.sub(r"^[\w.]+(?<!this)\[,*\](?=$|\.\w)", "System.Array", text)
 
 

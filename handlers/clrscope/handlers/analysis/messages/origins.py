@@ -67,6 +67,7 @@ def origins_of(search: Search, scope: Scope, digests: Digests, message: str) -> 
             opened += tiers[path] != OWN
             with search.surviving(assembly := scope.open(path)):
                 origins += _origins_in(assembly, tiers[path], found, seeds, wanted)
+    origins = [each for each in origins if each.is_whole or _is_a_phrase(each, wanted)]
     best = max((each.score for each in origins), default=0)
     good = [each for each in origins if each.score >= best * _NEARLY_AS_GOOD]
     complete = [each for each in good if each.sites and covered(each.fits) == len(wanted) and not _lacks(each)]
@@ -78,6 +79,11 @@ def origins_of(search: Search, scope: Scope, digests: Digests, message: str) -> 
         return not origin.sites, origin.tier, -round(origin.score / best, 1), distance, name.count("."), len(name)
 
     return sorted(complete or good, key=order)
+
+
+def _is_a_phrase(origin: Origin, message: str) -> bool:
+    """One word in common is chance: most words are the name of some parameter."""
+    return any(" " in message[start:end].strip() for fit in origin.fits for start, end in fit.spans)
 
 
 def _lacks(origin: Origin) -> bool:

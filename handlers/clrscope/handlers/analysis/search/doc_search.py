@@ -23,34 +23,7 @@ _MAX_WORDS = 8
 _MAX_SCORED = 1_500
 _MAX_FOUND = 20
 _MOST_OF_ONE_TYPE = 2
-_FILLER = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "api",
-        "are",
-        "as",
-        "by",
-        "can",
-        "do",
-        "for",
-        "from",
-        "how",
-        "i",
-        "in",
-        "into",
-        "is",
-        "it",
-        "of",
-        "on",
-        "or",
-        "that",
-        "the",
-        "to",
-        "with",
-    ]
-)
+_FILLER = re.compile("a|an|and|api|are|as|by|can|do|for|from|how|i|in|into|is|it|of|on|or|that|the|to|with")
 _ENDING = re.compile(r"(?<=\w{4})(?:ing|ion|ed|es|s|e)$")
 # What a word is worth in each place of an entry, and then what multiplies the sum.
 _IN_ITS_NAME, _IN_ITS_OWNERS_NAME, _IN_ITS_NAMESPACE, _IN_ITS_SUMMARY, _AS_TYPED = 0.6, 0.45, 0.4, 0.4, 0.3
@@ -60,7 +33,7 @@ _SUPPORTING = ("options", "extensions", "exception", "eventargs", "attribute", "
 
 def documented_symbols(search: Search, scope: Scope, digests: Digests, words: list[str]) -> list[Holder]:
     """The best few of those that hold the most of the words, which must be more than half."""
-    kept = [word.lower() for word in words if len(word) > 1 and word.lower() not in _FILLER][:_MAX_WORDS]
+    kept = [word.lower() for word in words if len(word) > 1 and not _FILLER.fullmatch(word.lower())][:_MAX_WORDS]
     typed = {_ENDING.sub("", word): re.compile(rf"\b{re.escape(word)}s?\b") for word in kept}
     stems = list(typed)
     files = list(_files(search, scope, digests))

@@ -35,6 +35,9 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
         return []
     if not any(each.is_whole for each in origins):
         notes.append("Only a part of the message was found, so this may not be its source.")
+    if origins[0].sites and all(map(_gives_a_default_message, origins[0].sites)):
+        thrown_type = origins[0].sites[0].method.declaring_type.name.path[-1]
+        notes.append(f"Any {thrown_type} may have this message, so only its stack trace tells where it was thrown.")
     used = [(each, _distinct(each.sites)) for each in origins if each.sites]
     thrown: list[tuple[Origin, Site | None]] = [(each, site) for each, sites in used for site in sites[:_FIRST_USES]]
     thrown += [(each, site) for each, sites in used for site in sites[_FIRST_USES:]]
@@ -65,6 +68,10 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
         Section("of your calls", _distinct(yours), calling, "Your calls that can end there:", usual_count=_USUAL_COUNT),
         Section("callers", callers, lambda site: f"  {_site(site, call)}", "Reached from:", _name, _USUAL_COUNT),
     ]
+
+
+def _gives_a_default_message(site: Site) -> bool:
+    return site.method.name == ".ctor" and site.method.declaring_type.name.path[-1].endswith("Exception")
 
 
 def _distinct(sites: Iterable[Site]) -> list[Site]:
