@@ -28,11 +28,11 @@ server:
       clrscope gives exact facts about this repository's .NET code, its NuGet packages and its own framework version.
       Ask by name, with no path. One call answers one question, so prefer it to grep and to guessing at an API.
 
-      - Where is it, and what do I import? find_symbol. Plain words search the docs.
+      - Where is it, and what do I import? find_symbol. Plain words search the docs, and feeds=true finds a package.
       - How do I use it? show_api, before you write a call that you are not sure of.
       - What does it do? show_source, also for packages, generated code and embedded resources.
       - Who uses it? find_usages. With depth, the endpoints and tests that a change would reach.
-      - What is here? describe_workspace: projects, packages, endpoints, services, tests or unused code.
+      - What is here? describe_workspace: projects, packages, outdated ones, endpoints, services, tests or unused code.
       - Why did it fail? explain_error, with the trace or only the message.
       - What would a newer package or framework break? plan_upgrade, before you edit a project file.
 

@@ -19,6 +19,7 @@ tools:
       required: [query]
       properties:
         query: {type: string, minLength: 1, maxLength: 500, description: 'A name, part of one, or words such as "gzip compress".'}
+        feeds: {type: boolean, default: false, description: Search the NuGet feeds for a package instead.}
     kind: answer.symbols
     output: Answer
     examples:

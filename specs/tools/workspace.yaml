@@ -41,8 +41,9 @@ tools:
       properties:
         topic:
           type: string
-          enum: [projects, packages, endpoints, services, entities, handlers, tests, unused]
+          enum: [projects, packages, outdated, endpoints, services, entities, handlers, tests, unused]
           default: projects
+          description: outdated asks the feeds for newer packages.
         contains: {type: string, maxLength: 500, description: Only lines with this text.}
         format: {type: string, enum: [text, mermaid], default: text, description: mermaid draws the projects.}
     kind: answer.workspace

@@ -27,7 +27,7 @@ def test_errors_and_obsolete_uses_are_those_of_the_build(answer, plan, built_mai
     assert len(errors) >= 13
     assert coded_places(plan["Will"]) == sorted(errors)
     assert coded_places(plan["Newly"]) == sorted(warnings - built_mail_users[1])
-    assert answer["note"] == "Mail 1.0.0 to 2.0.0 in App, Quiet, Rules. Addon 1.0.0 wants Mail [1.0,2.0)."
+    assert answer["note"] == "Mail 1.0.0 to 2.0.0 in App, Quiet, Rules, Strict. Addon 1.0.0 wants Mail [1.0,2.0)."
 
 
 def test_the_same_for_a_framework(upgrade_server, built_mail_users, mail_feed, tmp_path):

@@ -1,6 +1,7 @@
 """Fetching from feeds. The oracle is `dotnet restore`, with the same nuget.config and the same loopback feeds."""
 
 import json
+import re
 import shutil
 import time
 import zipfile
@@ -13,40 +14,11 @@ from tests.support.builds import built_dll
 from tests.support.client import connect
 from tests.support.debian import debian_package
 from tests.support.dotnet import run_dotnet, sdk_folder
-from tests.support.feed import Feed, nupkg, write_config
+from tests.support.feed import Feed, credentials, library, mapping, nupkg, own_folders, write_config, write_project
 from tests.support.packages import fsharp_core_package
 
 FIND = "find_assembly_by_nuget_package"
 SECRET = "s3cret;pass"
-
-
-def library(package_id, version, dependencies=None, folders=("netstandard2.0",)):
-    assembly = built_dll("Shop").with_name("Shop.Core.dll").read_bytes()
-    return nupkg(package_id, version, {f"lib/{each}/{package_id}.dll": assembly for each in folders}, dependencies)
-
-
-def mapping(**patterns):
-    sources = (
-        f'<packageSource key="{name}">'
-        + "".join(f'<package pattern="{each}"/>' for each in listed)
-        + "</packageSource>"
-        for name, listed in patterns.items()
-    )
-    return f"<packageSourceMapping>{''.join(sources)}</packageSourceMapping>"
-
-
-def credentials(name, user, password, key="ClearTextPassword"):
-    values = f'<add key="Username" value="{user}"/><add key="{key}" value="{password}"/>'
-    return f"<packageSourceCredentials><{name}>{values}</{name}></packageSourceCredentials>"
-
-
-def own_folders(folder):
-    """Keeps the user's nuget.config and caches out of it."""
-    write_config(folder / "home/.nuget/NuGet", {})
-    (folder / "home/.nuget/NuGet/nuget.config").rename(folder / "home/.nuget/NuGet/NuGet.Config")
-    names = {"CLRSCOPE_CACHE_DIR": "cache", "NUGET_PACKAGES": "packages", "NUGET_HTTP_CACHE_PATH": "http"}
-    homes = {"DOTNET_CLI_HOME": "home", "APPDATA": "home/.nuget"}
-    return {name: str(folder / each) for name, each in (names | homes).items()}
 
 
 def test_the_same_source_version_and_assets_as_a_restore(tmp_path, monkeypatch):
@@ -92,12 +64,7 @@ def test_the_same_source_version_and_assets_as_a_restore(tmp_path, monkeypatch):
         more = mapping(**patterns) + credentials("variable", "bob", "outdated")
         more += '<disabledPackageSources><add key="off" value="false"/></disabledPackageSources>'
         write_config(repository, {"public": feeds["public"], "flat": "./flat"}, more, clear=False)
-        items = "".join(f'<PackageReference Include="{name}" Version="{each}"/>' for name, each in wanted.items())
-        (repository / "App.csproj").write_text(
-            '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net8.0</TargetFramework>'
-            "<NuGetAudit>false</NuGetAudit><DisableImplicitLibraryPacksFolder>true</DisableImplicitLibraryPacksFolder>"
-            f"</PropertyGroup><ItemGroup>{items}</ItemGroup></Project>"
-        )
+        write_project(repository, wanted, "net8.0")
         with connect(cwd=repository) as server:
             found = {name: server.data(FIND, packageId=name, version=each) for name, each in wanted.items()}
         assert not (tmp_path / "packages").exists()
@@ -140,6 +107,60 @@ def serve(home):
             return feed
 
         yield start
+
+
+def test_what_a_restore_refuses_is_refused_and_no_more(fetcher, home, tmp_path, monkeypatch):
+    """A project for each case, with a nuget.config of its own below one that it clears."""
+    for name, value in own_folders(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    cases = {
+        "Http": ("", "NU1302", "plain http"),
+        "Unmapped": (mapping(main=["Other*"]), "NU1100", "packageSourceMapping"),
+        "Disabled": (
+            '<disabledPackageSources><add key="MAIN" value="true"/></disabledPackageSources>',
+            "NU1100",
+            "No nuget",
+        ),
+        "Anonymous": ("", "NU1301", "wants credentials"),
+        "Encrypted": (credentials("main", "ann", SECRET, "Password"), "NU1301", "encrypted"),
+        "Absent": ("", "NU1101", "There is no package"),
+        "Unlisted": ("", None, None),
+        "Redirected": (credentials("main", "ann", SECRET), None, None),
+    }
+    packages = {name: library(name, "1.0.0") for name in cases}
+    with ExitStack() as stack:
+        cleared, storage = (stack.enter_context(Feed(*packages.values())) for _ in range(2))
+        write_config(tmp_path, {"cleared": cleared})
+        feeds = {}
+        for name, (more, _, _) in cases.items():
+            login = f"ann:{SECRET}" if name in ("Anonymous", "Encrypted", "Redirected") else None
+            feeds[name] = stack.enter_context(Feed(*[packages[name]] * (name != "Absent"), login=login))
+            write_config(tmp_path / name, {"main": feeds[name]}, more)
+            write_project(tmp_path / name, {name: "1.0.0"}, settings="<PackageId>User</PackageId>")
+        (config := tmp_path / "Http/nuget.config").write_text(config.read_text().replace('"true"', '"false"'))
+        feeds["Unlisted"].unlisted.add(("unlisted", "1.0.0"))
+        feeds["Redirected"].on_download = lambda request, _: request.answer(302, Location=storage.base + request.path)
+        listed = "".join(f'<Project Path="{name}/{name}.csproj"/>' for name in cases)
+        (tmp_path / "All.slnx").write_text(f"<Solution>{listed}</Solution>")
+        printed = run_dotnet("restore", "--disable-build-servers", cwd=tmp_path, check=False).stdout
+        refused = dict(re.findall(r"(\w+)\.csproj : error (NU\d+)", printed))
+        assert refused == {name: code for name, (_, code, _) in cases.items() if code}, printed
+        for name, (_, _, cause) in cases.items():
+            shutil.copy(tmp_path / name / "nuget.config", home / "repository")
+            if name in refused:
+                code = "FeedUnavailable" if refused[name].startswith("NU13") else "PackageNotFound"
+                assert cause in fetcher.error(FIND, code, packageId=f"{name}@1.0.0")["message"]
+            else:
+                assert fetcher.data(FIND, packageId=f"{name}@1.0.0")["source"] == "main"
+                assert (tmp_path / "packages" / name.lower() / "1.0.0").is_dir()
+    assert cleared.requests == feeds["Unmapped"].requests == feeds["Disabled"].requests == []
+    assert [header for _, header in storage.requests] == [None, None]
+
+
+def test_a_real_package_with_no_library_says_what_it_holds(fetcher, serve):
+    feed = serve(next(sdk_folder().parents[1].glob("templates/*/microsoft.dotnet.common.itemtemplates.*.nupkg")))
+    (name,) = feed.packages
+    assert "content/" in fetcher.error("show_api", "AssemblyNotFound", symbol="A", within=f"{name}@latest")["message"]
 
 
 def test_latest_is_the_newest_listed_stable_version(fetcher, serve):

@@ -60,7 +60,9 @@ def test_the_demo_needs_no_dotnet(tmp_path):
     assert result.returncode == 0
     assert "public class PyObject : DynamicObject" in result.stdout
     assert "Represents a generic Python object" in result.stdout
-    assert "> find_symbol" in result.stdout
+    for tool in ("find_symbol", "show_api", "show_source", "find_usages", "explain_error"):
+        assert f"> {tool}" in result.stdout
+    assert "used in " in result.stdout
 
 
 def test_the_demo_tours_a_given_assembly(shop):

@@ -10,6 +10,8 @@ from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
 
+from tests.support.builds import built_dll
+
 
 def nupkg(package_id, version, files, dependencies=None, description="A sample."):
     """`files` are contents by name, and `dependencies` are ranges by id."""
@@ -25,6 +27,46 @@ def nupkg(package_id, version, files, dependencies=None, description="A sample."
         for name, data in files.items():
             archive.writestr(name, data)
     return content.getvalue()
+
+
+def library(package_id, version, dependencies=None, folders=("netstandard2.0",)):
+    assembly = built_dll("Shop").with_name("Shop.Core.dll").read_bytes()
+    return nupkg(package_id, version, {f"lib/{each}/{package_id}.dll": assembly for each in folders}, dependencies)
+
+
+def mapping(**patterns):
+    sources = (
+        f'<packageSource key="{name}">'
+        + "".join(f'<package pattern="{each}"/>' for each in listed)
+        + "</packageSource>"
+        for name, listed in patterns.items()
+    )
+    return f"<packageSourceMapping>{''.join(sources)}</packageSourceMapping>"
+
+
+def credentials(name, user, password, key="ClearTextPassword"):
+    values = f'<add key="Username" value="{user}"/><add key="{key}" value="{password}"/>'
+    return f"<packageSourceCredentials><{name}>{values}</{name}></packageSourceCredentials>"
+
+
+def own_folders(folder):
+    """Keeps the user's nuget.config and caches out of it."""
+    write_config(folder / "home/.nuget/NuGet", {})
+    (folder / "home/.nuget/NuGet/nuget.config").rename(folder / "home/.nuget/NuGet/NuGet.Config")
+    names = {"CLRSCOPE_CACHE_DIR": "cache", "NUGET_PACKAGES": "packages", "NUGET_HTTP_CACHE_PATH": "http"}
+    homes = {"DOTNET_CLI_HOME": "home", "APPDATA": "home/.nuget"}
+    return {name: str(folder / each) for name, each in (names | homes).items()}
+
+
+def write_project(folder, packages, framework="net10.0", settings=""):
+    """Named after its folder. `packages` are versions by id."""
+    items = "".join(f'<PackageReference Include="{name}" Version="{each}"/>' for name, each in packages.items())
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"{folder.name}.csproj").write_text(
+        f'<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>{framework}</TargetFramework>{settings}'
+        "<NuGetAudit>false</NuGetAudit><DisableImplicitLibraryPacksFolder>true</DisableImplicitLibraryPacksFolder>"
+        f"</PropertyGroup><ItemGroup>{items}</ItemGroup></Project>"
+    )
 
 
 def write_config(folder, sources, more="", clear=True):
@@ -91,8 +133,12 @@ class Feed(ThreadingHTTPServer):
             hits = ({"id": name, "version": version, "description": about} for version, (name, about, _) in newest)
             return {"data": [each for each in hits if query["q"][0].lower() in str(each).lower()]}
         if versions and kind == "about":
-            entries = ({"version": each, "listed": (package_id, each) not in self.unlisted} for each in versions)
-            return {"items": [{"items": [{"catalogEntry": each} for each in entries]}]}
+            entries = (
+                {"id": name, "version": each, "listed": (package_id, each) not in self.unlisted}
+                for each, (name, _, _) in versions.items()
+            )
+            leaves = [{"catalogEntry": each} for each in entries]
+            return {"items": [{"lower": "0.0.0", "upper": "999.0.0", "items": leaves}]}
         return versions and {"versions": list(versions)}
 
 

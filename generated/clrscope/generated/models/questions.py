@@ -11,6 +11,7 @@ from .shared import WithinArguments
 
 class FindSymbolRequest(WithinArguments):
     query: Annotated[str, Field(max_length=500, min_length=1)]
+    feeds: bool = False
 
 
 class ShowApiRequest(WithinArguments):

@@ -18,6 +18,7 @@ class DescribeWorkspaceRequest(WithinArguments):
     topic: Literal[
         "projects",
         "packages",
+        "outdated",
         "endpoints",
         "services",
         "entities",

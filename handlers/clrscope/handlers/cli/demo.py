@@ -53,11 +53,20 @@ class _Tour:
         _show(*names[:_SHOWN], listing.get("note") or f"... {listing['totalTypeCount']} public types in all")
         if names:
             await self._tour_type(next((name for name in names if name.endswith(".PyObject")), names[0]))
+        if message := await self._some_message():
+            await self.question("explain_error", within=self._assembly, text=message)
         return True
+
+    async def _some_message(self) -> str | None:
+        found = await self.ask("search_strings", textContains="must be", maxItems=1)
+        messages: list[str] = [each["value"] for each in found["results"]] if found else []
+        _show(*messages)
+        return next(iter(messages), None)
 
     async def _tour_type(self, name: str) -> None:
         await self.question("find_symbol", within=self._assembly, query=name.rpartition(".")[2])
         await self.question("show_api", within=self._assembly, symbol=name)
+        await self.question("find_usages", within=self._assembly, symbol=name)
         members = await self.ask("get_type_members", typeName=name, kinds="method", maxItems=_SHOWN)
         if members:
             _show(*(each["signature"] for each in members["members"]), f"... {members['total']} methods in all")

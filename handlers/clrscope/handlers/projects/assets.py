@@ -80,6 +80,11 @@ class Assets:
                 direct |= {each: None for each in names if each.partition(" ")[0].lower() not in seen}
         return direct
 
+    def own_packages(self, target: Target) -> set[str]:
+        """The lower-case ids that the project asks for, without those that the SDK adds."""
+        packages = object_at(self._declared(target.key.partition("/")[0]), "dependencies")
+        return {name.lower() for name, entry in packages.items() if not object_at(entry).get("autoReferenced")}
+
     def framework_references(self, target: Target) -> list[str]:
         return list(object_at(self._declared(target.key.partition("/")[0]), "frameworkReferences"))
 

@@ -40,7 +40,7 @@ class NuGetConfig:
         self.malformed: list[ToolError] = []
         """NuGet refuses to restore while there is one."""
         self._roots: list[tuple[Path, Element]] = []
-        for path in _files(absolute(near), watch):
+        for path in config_files(absolute(near), watch):
             try:
                 self._roots.append((path, read_xml(path, "configuration")))
             except ToolError as error:
@@ -65,7 +65,7 @@ def _key(element: Element) -> str:
     return (element.get("key") or _ESCAPE.sub(lambda code: chr(int(code[1], 16)), element.name)).lower()
 
 
-def _files(near: Path, watch: Watch | None) -> Iterator[Path]:
+def config_files(near: Path, watch: Watch | None = None) -> Iterator[Path]:
     """The weakest first: the machine's, the user's, then one for each folder from the root down."""
     user = _user_folder()
     for folder in (_machine_folder() / "Config", user / "config"):

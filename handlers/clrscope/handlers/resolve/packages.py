@@ -1,20 +1,27 @@
 """Turns `Id@version` or a .nupkg file into an assembly, with the feeds and the framework of the workspace."""
 
+import os
 from pathlib import Path
 
-from clrscope.handlers.base.files import Watch, is_file
+from clrscope.handlers.base.files import Watch, is_file, is_folder
 from clrscope.handlers.projects.feeds.feeds import Feeds
 from clrscope.handlers.projects.monikers import modern_first
 from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery, find_package, package_assembly
 from clrscope.handlers.projects.packages import Package
+from clrscope.handlers.projects.workspace.index import Workspace
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.workspace import open_workspace
 
 
-def workspace_feeds(context: Context) -> Feeds:
-    """A solution in a subfolder may have a nuget.config of its own, and a restore starts from there."""
-    folders = {path.parent for path in open_workspace(context).solutions}
-    near = folders.pop() if len(folders) == 1 else context.services.options.workspace_root
+def workspace_feeds(context: Context, workspace: Workspace | None = None) -> Feeds:
+    """A restore reads nuget.config from each project's folder upward, so the search starts where all of them meet."""
+    workspace = workspace or open_workspace(context)
+    near = context.services.options.workspace_root
+    if workspace.projects:
+        place = workspace.places[0]
+        near = place if is_folder(place) else place.parent
+        if inside := [each.path.parent for each in workspace.projects if each.path.is_relative_to(near)]:
+            near = Path(os.path.commonpath(inside))
     return Feeds(near, context.monitor)
 
 

@@ -15,8 +15,8 @@ from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.targets import report_unreadable, scope_asked
 from clrscope.handlers.present.change_shapes import declaration_text
 from clrscope.handlers.present.compact import Entry, Section, clipped, compact_answer
+from clrscope.handlers.projects.feeds.feeds import ProjectFeeds
 from clrscope.handlers.projects.package_lookup import PackageQuery
-from clrscope.handlers.resolve.packages import workspace_feeds
 from clrscope.handlers.resolve.workspace import shown_path
 from clrscope.handlers.source.decompiler import Decompiler
 from clrscope.handlers.toolchain.processes import Programs
@@ -67,7 +67,7 @@ def _moves(request: PlanUpgradeRequest, call: Call) -> Moves:
     if not (isinstance(scope, WorkspaceScope) and scope.workspace.projects):
         advice = "Set within to a solution, a project or their folder. check_upgrade_impact takes a DLL."
         raise ToolError(ErrorCode.INVALID_ARGUMENT, "There is no project to upgrade.", suggestion=advice)
-    mover = Mover(scope.workspace, workspace_feeds(call), call.services.get(Library).module)
+    mover = Mover(scope.workspace, ProjectFeeds(call.monitor), call.services.get(Library).module)
     if request.package:
         if query := PackageQuery.parse(request.package):
             return mover.to_package(query)

@@ -7,7 +7,7 @@ repository's code.
 import json
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from uuid import UUID
@@ -18,8 +18,10 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import Watch, is_file
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.text import decode_text
+from clrscope.handlers.base.versions import version_key
 from clrscope.handlers.metadata.pdb import PortablePdb
 from clrscope.handlers.metadata.schema import TableId, token_of
+from clrscope.handlers.projects.msbuild.snapshot import Snapshot
 from clrscope.handlers.projects.msbuild.xml_reader import read_project_xml
 from clrscope.handlers.toolchain.csharp import Compilation, compiled, require_sdk, runtime_of
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE
@@ -37,11 +39,12 @@ _SECONDS = 900
 _FIRST_UNIFIED_MAJOR = 5
 _LANGUAGE_AHEAD_OF_MAJOR = 4
 """.NET 8 has C# 12."""
-_ALWAYS_SILENCED = ("CS1701", "CS1702", "CS8002")
+_MOVING_LANGUAGES = ("", "default", "latest", "latestmajor")
+_CONFIG_NAMES = (".editorconfig", ".globalconfig")
 
 
 class Diagnostic(NamedTuple):
-    kind: Literal["error", "obsolete", "warning"]
+    kind: Literal["error", "obsolete"]
     code: str
     message: str
     file: str
@@ -56,9 +59,8 @@ class Verdict(NamedTuple):
     """Those that are there without the upgrade, and may hide others."""
 
 
-class Job(NamedTuple):
-    request: dict[str, Any]
-    silenced: set[str]
+Job = dict[str, Any]
+"""A `Project` of checker/Program.cs."""
 
 
 def compiler_job(move: Move) -> Job | None:
@@ -76,19 +78,34 @@ def compiler_job(move: Move) -> Job | None:
         major = _major(move.new.tfm)
         defines = [each for each in defines if not re.fullmatch(r"NET(COREAPP)?\d+_\d+", each)]
         defines += ["NET", f"NET{major}_0", *(f"NET{n}_0_OR_GREATER" for n in range(_FIRST_UNIFIED_MAJOR, major + 1))]
-        language = language if settings.get("LangVersion") else f"{major + _LANGUAGE_AHEAD_OF_MAJOR}.0"
-    request = {
+        if settings.get("LangVersion").lower() in _MOVING_LANGUAGES:
+            language = max(language, f"{major + _LANGUAGE_AHEAD_OF_MAJOR}.0", key=version_key)
+    sources = _sources(move, pdb)
+    folders = {folder for each in sources for folder in Path(each["Path"]).parents}
+    return {
         "Assembly": str(move.build.path),
-        "Sources": _sources(move, pdb),
+        "Sources": sources,
         "OutputKind": options.get("output-kind", "DynamicallyLinkedLibrary"),
-        "Nullable": options.get("nullable", "Disable"),
-        "AllowsUnsafe": options.get("unsafe") == "True",
-        "WantsWarnings": settings.get("TreatWarningsAsErrors").lower() == "true",
+        "Switches": list(_switches(options, settings)),
+        "Configs": [str(path) for each in folders for name in _CONFIG_NAMES if is_file(path := each / name)],
         "Before": before,
         "After": _side(move.after, move.new.tfm, defines, language),
     }
-    codes = re.findall(r"\w+", settings.get("NoWarn").upper())
-    return Job(request, {*_ALWAYS_SILENCED, *(f"CS{each:0>4}" if each.isdigit() else each for each in codes)})
+
+
+def _switches(options: dict[str, str], settings: Snapshot) -> Iterator[str]:
+    """A PDB does not record what becomes of warnings, so that is read from the project."""
+    yield f"-nullable:{options.get('nullable', 'disable')}"
+    yield "-nowarn:1701,1702,8002"  # As the SDK does.
+    if options.get("unsafe") == "True":
+        yield "-unsafe"
+    if settings.get("TreatWarningsAsErrors").lower() == "true":
+        yield "-warnaserror"
+    if settings.get("GenerateDocumentationFile").lower() == "true" or settings.get("DocumentationFile"):
+        yield "-doc:unwritten.xml"
+    lists = {"WarningsAsErrors": "warnaserror+", "WarningsNotAsErrors": "warnaserror-", "NoWarn": "nowarn"}
+    for name, switch in lists.items():
+        yield from (f"-{switch}:{code}" for code in re.findall(r"\w+", settings.get(name)))
 
 
 def _major(tfm: str) -> int:
@@ -136,20 +153,16 @@ def ask_compiler(jobs: Sequence[Job], programs: Programs, monitor: Monitor) -> l
     )
     with tempfile.TemporaryDirectory(prefix="clrscope-upgrade-") as folder:
         request = Path(folder, "request.json")
-        request.write_text(json.dumps([each.request for each in jobs]), encoding="utf-8")
+        request.write_text(json.dumps(jobs), encoding="utf-8")
         command = [dotnet, "exec", "--runtimeconfig", roslyn / "csc.runtimeconfig.json", checker, roslyn, request]
         variables = dotnet_variables(dotnet) | {"DOTNET_gcServer": "0", "DOTNET_TieredPGO": "0"}
         finished = programs.run(list(map(str, command)), seconds=_SECONDS, monitor=monitor, env=variables)
     if finished.exit_code != 0:
         cause = finished.stderr.strip().partition("\n")[0][:300] or f"It took more than {_SECONDS} seconds."
         raise ToolError(ErrorCode.HOST_FAILED, f"The compiler did not finish. {cause}")
-    return [
-        Verdict(_diagnostics(each["New"], job), _diagnostics(each["PresentErrors"], job))
-        for job, each in zip(jobs, json.loads(finished.stdout), strict=True)
-    ]
+    verdicts = json.loads(finished.stdout)
+    return [Verdict(_diagnostics(each["New"]), _diagnostics(each["PresentErrors"])) for each in verdicts]
 
 
-def _diagnostics(printed: list[dict[str, Any]], job: Job) -> list[Diagnostic]:
-    found = (Diagnostic(**{key.lower(): value for key, value in each.items()}) for each in printed)
-    # NoWarn also silences the errors that [Experimental] causes, and no error of the language.
-    return [each for each in found if each.code not in job.silenced or (each.kind, each.code[:2]) == ("error", "CS")]
+def _diagnostics(printed: list[dict[str, Any]]) -> list[Diagnostic]:
+    return [Diagnostic(**{key.lower(): value for key, value in each.items()}) for each in printed]

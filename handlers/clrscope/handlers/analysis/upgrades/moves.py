@@ -11,7 +11,7 @@ from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.versions import version_key
 from clrscope.handlers.projects.assets import Assets
-from clrscope.handlers.projects.feeds.feeds import Feeds
+from clrscope.handlers.projects.feeds.feeds import Feeds, ProjectFeeds
 from clrscope.handlers.projects.monikers import nearest_framework
 from clrscope.handlers.projects.package_lookup import LATEST, PackageQuery, dependency_package, find_package
 from clrscope.handlers.projects.packages import Package
@@ -20,6 +20,7 @@ from clrscope.handlers.projects.version_ranges import allows
 from clrscope.handlers.projects.workspace.builds import Build
 from clrscope.handlers.projects.workspace.index import Workspace
 from clrscope.handlers.projects.workspace.project import Project
+from clrscope.handlers.toolchain.csharp import find_sdk, major_of
 from clrscope.handlers.toolchain.dotnet import dotnet_roots
 from clrscope.handlers.types.frameworks import CORE_APP, TargetFramework, find_pack, pack_names, target_framework
 from clrscope.handlers.types.project_frameworks import framework_for, parse_framework
@@ -73,7 +74,7 @@ class Moves:
 
 
 class Mover:
-    def __init__(self, workspace: Workspace, feeds: Feeds, load: Load) -> None:
+    def __init__(self, workspace: Workspace, feeds: ProjectFeeds, load: Load) -> None:
         self._workspace = workspace
         self._feeds = feeds
         self._load = load
@@ -89,7 +90,8 @@ class Mover:
         if not users:
             restores = filter(None, (each.restore for each in self._workspace.projects))
             raise _unused(query.id, {package.name for each in restores for package in each.packages})
-        package = find_package(query._replace(version=query.version or LATEST), self._feeds)
+        feeds = self._feeds.of(users[0][0].path)
+        package = find_package(query._replace(version=query.version or LATEST), feeds)
         plan = Moves(package.declared_id, package.version)
         for project, build, old in users:
             present = old.packages[key].version
@@ -101,11 +103,14 @@ class Mover:
                 offered = ", ".join(package.frameworks)
                 plan.leave(project, f"Cannot move on {old.tfm}, as {package.version} is only for {offered}")
             else:
-                plan.add(Move(project, build, old, self._with_package(old, package, plan), self._load), present)
+                new = self._with_package(old, package, plan, self._feeds.of(project.path))
+                plan.add(Move(project, build, old, new, self._load), present)
         return plan
 
     def to_framework(self, target: TargetFramework) -> Moves:
         plan = Moves("", target.moniker)
+        if (sdk := find_sdk()) and major_of(sdk) < target.version[0]:
+            plan.remark(f"The newest SDK here is {sdk.name}, so what a newer C# refuses is not seen.")
         by_project: dict[Project, list[tuple[TargetFramework, Build, Surroundings]]] = {}
         for project, build, old in self._builds():
             if present := parse_framework(old.tfm):
@@ -115,10 +120,11 @@ class Mover:
             if present.family != CORE_APP or present.version >= target.version:
                 plan.leave(project, f"Left on {old.tfm}")
                 continue
-            shared = self._shared_frameworks(project, build)
+            shared, feeds = self._shared_frameworks(project, build), self._feeds.of(project.path)
             _, dash, platform = old.tfm.partition("-")
-            old = replace(old, framework_folders=self._packs(present, shared))
-            new = replace(old, tfm=target.moniker + dash + platform, framework_folders=self._packs(target, shared))
+            old = replace(old, framework_folders=self._packs(present, shared, feeds))
+            packs = self._packs(target, shared, feeds)
+            new = replace(old, tfm=target.moniker + dash + platform, framework_folders=packs)
             plan.add(Move(project, build, old, new, self._load), old.tfm)
         return plan
 
@@ -160,7 +166,7 @@ class Mover:
         names = {each.name for each in self._load(build.path).references} - packaged
         return declared + [f"{_ASP_NET}.App"] * any(name.startswith(_ASP_NET) for name in names)
 
-    def _packs(self, target: TargetFramework, shared: list[str]) -> list[Path]:
+    def _packs(self, target: TargetFramework, shared: list[str], feeds: Feeds) -> list[Path]:
         """One that is not installed is a package, as it is for the SDK."""
         folders = []
         for name in pack_names(target, shared):
@@ -169,14 +175,14 @@ class Mover:
                 continue
             try:
                 query = PackageQuery(f"{name}.Ref", ".".join(map(str, (*target.version, "*"))))
-                folders.append(find_package(query, self._feeds).folder / "ref" / target.moniker)
+                folders.append(find_package(query, feeds).folder / "ref" / target.moniker)
             except ToolError as error:
                 error.message = f"The reference assemblies of {target.moniker} are not installed. {error.message}"
                 error.suggestion = f"Check the name, or install the SDK for {target.moniker}."
                 raise
         return folders
 
-    def _with_package(self, old: Surroundings, package: Package, plan: Moves) -> Surroundings:
+    def _with_package(self, old: Surroundings, package: Package, plan: Moves, feeds: Feeds) -> Surroundings:
         """With the dependencies that it raises or adds, and without those that only its old version brought."""
         packages = old.packages | {package.id.lower(): package}
         moved = [package]
@@ -186,7 +192,7 @@ class Mover:
                 if (present and allows(requirement, present.version)) or name.lower() == package.id.lower():
                     continue
                 if (name, requirement) not in self._dependencies:
-                    self._dependencies[name, requirement] = dependency_package(name, requirement, self._feeds)
+                    self._dependencies[name, requirement] = dependency_package(name, requirement, feeds)
                 needed = self._dependencies[name, requirement]
                 if needed is None:
                     plan.remark(f"{dependent.declared_id} needs {name} {requirement}, which was not found.")

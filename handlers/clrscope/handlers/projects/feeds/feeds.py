@@ -15,7 +15,7 @@ from clrscope.handlers.projects.feeds.nupkg import MAX_PACKAGE_BYTES, Listing, r
 from clrscope.handlers.projects.feeds.remote_feed import RemoteFeed
 from clrscope.handlers.projects.feeds.sources import Source, enabled_sources, mapped_names, source_mapping
 from clrscope.handlers.projects.feeds.store import Shelf, digest_of, receipt_of
-from clrscope.handlers.projects.nuget_config import NuGetConfig
+from clrscope.handlers.projects.nuget_config import NuGetConfig, config_files
 from clrscope.handlers.projects.packages import Package
 from clrscope.handlers.projects.version_ranges import newest_version
 
@@ -78,6 +78,13 @@ class Feeds:
 
     def can_ask_for(self, package_id: str) -> bool:
         return bool(self._feeds_of(package_id))
+
+    def require_one(self) -> None:
+        """For a question that no cache can answer. Raises FeedUnavailable."""
+        if not any(each.is_remote or is_folder(Path(each.location)) for each in self._feeds):
+            advice = "Check the sources in nuget.config, and the server's variables."
+            message = " ".join(["There is no feed to ask.", *self.unasked()])
+            raise ToolError(ErrorCode.FEED_UNAVAILABLE, message, suggestion=advice)
 
     def unasked(self, package_id: str | None = None) -> list[str]:
         """A sentence for each reason why a feed is not asked."""
@@ -166,6 +173,18 @@ class Feeds:
             ) from None
         shelf = Shelf(digest_of(archive), self.near)
         return shelf.put(shelf.place(listing.id, listing.version), archive, str(path), self._monitor)
+
+
+class ProjectFeeds:
+    """Each project's own feeds, for one call. Those under the same nuget.config files share theirs."""
+
+    def __init__(self, monitor: Monitor) -> None:
+        self._monitor = monitor
+        self._by_config: dict[tuple[Path, ...], Feeds] = {}
+
+    def of(self, project: Path) -> Feeds:
+        files = tuple(config_files(project.parent))
+        return self._by_config.setdefault(files, Feeds(project.parent, self._monitor))
 
 
 def _checked_archive(feed: Feed, package: Package) -> bytes | None:

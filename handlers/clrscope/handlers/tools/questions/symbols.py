@@ -34,6 +34,7 @@ from clrscope.handlers.present.symbol_lines import (
 )
 from clrscope.handlers.resolve.scopes import scope_within
 from clrscope.handlers.resolve.symbols import Symbol
+from clrscope.handlers.tools.questions.feed_search import find_packages
 from clrscope.handlers.types.csharp.declarations import short_signature, type_keywords
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.digests import OWN, Digests
@@ -50,6 +51,8 @@ def find_symbol(request: FindSymbolRequest, call: Call) -> Answer:
     query = NameQuery.parse(request.query)
     if not query.words:
         raise ToolError(ErrorCode.INVALID_ARGUMENT, "query holds no name and no word.")
+    if request.feeds:
+        return find_packages(request, call)
     scope, search, digests = scope_asked(request, call), Search(call.monitor, True), call.services.get(Digests)
     matches = matching_symbols(search, scope, digests, query)
     exact = [each for each in matches if each.closeness <= OTHER_CASE]

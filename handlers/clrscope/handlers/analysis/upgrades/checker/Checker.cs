@@ -16,7 +16,7 @@ static class Checker
         var generated = project.Sources.Where(each => each.Text is not null).Select(each => each.Path).ToHashSet();
         bool Matters(Diagnostic each) =>
             each.Location.SourceTree is { } tree
-            && KindOf(each) is { } kind && (kind != "warning" || project.WantsWarnings)
+            && KindOf(each) is not null
             // The next build generates that code anew, unless it stands for a Razor file.
             && (!generated.Contains(tree.FilePath) || each.Location.GetMappedLineSpan().HasMappedPath);
 
@@ -38,7 +38,7 @@ static class Checker
             var known = present.Select(Identity).ToHashSet();
             return new Verdict(
                 [.. file.Where(each => !known.Contains(Identity(each))).Select(each => Describe(each, model))],
-                [.. present.Where(each => KindOf(each) == "error").Select(each => Describe(each, model))]);
+                [.. present.Where(IsAlwaysAnError).Select(each => Describe(each, model))]);
         }).ToArray();
         return new([.. files.SelectMany(each => each.New)], [.. files.SelectMany(each => each.PresentErrors)]);
     }
@@ -51,9 +51,10 @@ static class Checker
     {
         DiagnosticSeverity.Error => "error",
         DiagnosticSeverity.Warning when IsObsolete(each) => "obsolete",
-        DiagnosticSeverity.Warning => "warning",
         _ => null,
     };
+
+    static bool IsAlwaysAnError(Diagnostic each) => each.DefaultSeverity == DiagnosticSeverity.Error;
 
     static bool IsObsolete(Diagnostic each) =>
         ObsoleteWarnings.Contains(each.Id) || each.Descriptor.CustomTags.Contains(WellKnownDiagnosticTags.CustomObsolete);

@@ -18,7 +18,7 @@ static class Compilations
     public static SyntaxTree[] Parse(Project project, Side side)
     {
         var version = LanguageVersionFacts.TryParse(side.LanguageVersion, out var known) ? known : LanguageVersion.Latest;
-        var options = new CSharpParseOptions(version, DocumentationMode.None, preprocessorSymbols: side.Defines);
+        var options = Arguments(project).ParseOptions.WithLanguageVersion(version).WithPreprocessorSymbols(side.Defines);
         return project.Sources.AsParallel().AsOrdered()
             .Select(source => CSharpSyntaxTree.ParseText(Text(source), options, source.Path))
             .ToArray();
@@ -27,16 +27,18 @@ static class Compilations
     public static CSharpCompilation Create(Project project, Side side, SyntaxTree[] trees)
     {
         var identity = System.Reflection.AssemblyName.GetAssemblyName(project.Assembly);
-        var options = new CSharpCompilationOptions(
-            Enum.Parse<OutputKind>(project.OutputKind),
-            allowUnsafe: project.AllowsUnsafe,
-            nullableContextOptions: Enum.Parse<NullableContextOptions>(project.Nullable),
-            warningLevel: side.WarningLevel,
+        var options = Arguments(project).CompilationOptions
+            .WithOutputKind(Enum.Parse<OutputKind>(project.OutputKind))
+            .WithWarningLevel(side.WarningLevel)
+            .WithSyntaxTreeOptionsProvider(new ConfiguredSeverities(project))
             // InternalsVisibleTo names a signed assembly by its key.
-            cryptoPublicKey: ImmutableArray.Create(identity.GetPublicKey()),
-            assemblyIdentityComparer: DesktopAssemblyIdentityComparer.Default);
+            .WithCryptoPublicKey(ImmutableArray.Create(identity.GetPublicKey()))
+            .WithAssemblyIdentityComparer(DesktopAssemblyIdentityComparer.Default);
         return CSharpCompilation.Create(identity.Name, trees, side.References.Select(Reference), options);
     }
+
+    static CSharpCommandLineArguments Arguments(Project project) =>
+        CSharpCommandLineParser.Default.Parse(project.Switches, Path.GetDirectoryName(project.Assembly), null);
 
     static SourceText Text(Source source)
     {

@@ -13,9 +13,9 @@ record Side(string[] References, string[] Defines, string LanguageVersion, int W
 /// <summary>A file on disk has no <c>Text</c>. A generator's output has it from the PDB.</summary>
 record Source(string Path, string? Text);
 
+/// <summary><c>Switches</c> are as on the compiler's command line.</summary>
 record Project(
-    string Assembly, Source[] Sources, string OutputKind, string Nullable, bool AllowsUnsafe, bool WantsWarnings,
-    Side Before, Side After);
+    string Assembly, Source[] Sources, string OutputKind, string[] Switches, string[] Configs, Side Before, Side After);
 
 /// <summary><c>Symbols</c> are the doc ids of what the place meant before, the innermost first.</summary>
 record Finding(string Kind, string Code, string Message, string File, int Line, string[] Symbols);
