@@ -60,7 +60,7 @@ def test_the_same_source_version_and_assets_as_a_restore(tmp_path, monkeypatch):
         above = {"by file": feeds["by file"], "variable": feeds["variable"], "nested": "%NESTED%"}
         write_config(tmp_path, above, credentials("by_x0020_file", "ann", "%TOKEN%"), clear=False)
         patterns = {"public": ["*"], "off": ["*"], "by file": ["Corp.*", "corp.exact"], "flat": ["NUnit"]}
-        patterns |= {"variable": ["Corp.Tools.*", "Corp.Exact*"], "nested": ["Nested"], "users": ["Users"]}
+        patterns |= {"variable": ["Corp.Tools.*", "Corp.Exac*"], "nested": ["Nested"], "users": ["Users"]}
         more = mapping(**patterns) + credentials("variable", "bob", "outdated")
         more += '<disabledPackageSources><add key="off" value="false"/></disabledPackageSources>'
         write_config(repository, {"public": feeds["public"], "flat": "./flat"}, more, clear=False)
@@ -113,14 +113,13 @@ def test_what_a_restore_refuses_is_refused_and_no_more(fetcher, home, tmp_path, 
     """A project for each case, with a nuget.config of its own below one that it clears."""
     for name, value in own_folders(tmp_path).items():
         monkeypatch.setenv(name, value)
+    disabling = '<disabledPackageSources><add key="{}" value="true"/></disabledPackageSources>'
     cases = {
         "Http": ("", "NU1302", "plain http"),
         "Unmapped": (mapping(main=["Other*"]), "NU1100", "packageSourceMapping"),
-        "Disabled": (
-            '<disabledPackageSources><add key="MAIN" value="true"/></disabledPackageSources>',
-            "NU1100",
-            "No nuget",
-        ),
+        "Disabled": (disabling.format("main"), "NU1100", "No nuget"),
+        "DisabledInAnotherCase": (disabling.format("MAIN"), None, None),
+        "LoginInAnotherCase": (credentials("MAIN", "ann", SECRET), "NU1301", "wants credentials"),
         "Anonymous": ("", "NU1301", "wants credentials"),
         "Encrypted": (credentials("main", "ann", SECRET, "Password"), "NU1301", "encrypted"),
         "Absent": ("", "NU1101", "There is no package"),
@@ -132,8 +131,8 @@ def test_what_a_restore_refuses_is_refused_and_no_more(fetcher, home, tmp_path, 
         cleared, storage = (stack.enter_context(Feed(*packages.values())) for _ in range(2))
         write_config(tmp_path, {"cleared": cleared})
         feeds = {}
-        for name, (more, _, _) in cases.items():
-            login = f"ann:{SECRET}" if name in ("Anonymous", "Encrypted", "Redirected") else None
+        for name, (more, code, _) in cases.items():
+            login = f"ann:{SECRET}" if code == "NU1301" or name == "Redirected" else None
             feeds[name] = stack.enter_context(Feed(*[packages[name]] * (name != "Absent"), login=login))
             write_config(tmp_path / name, {"main": feeds[name]}, more)
             write_project(tmp_path / name, {name: "1.0.0"}, settings="<PackageId>User</PackageId>")

@@ -63,7 +63,9 @@ def test_no_feed_is_asked_unless_that_is_asked_for(repository):
 
 def test_newer_versions_are_those_that_the_sdk_lists(repository):
     arguments = ("list", "package", "--outdated", "--no-restore", "--format", "json")
-    projects = json.loads(run_dotnet(*arguments, cwd=repository.root).stdout)["projects"]
+    # Given a solution, it overlooks the nuget.config of a project, which a restore follows.
+    folders = (repository.root / name for name in ("App", "Tool", "Private"))
+    projects = [json.loads(run_dotnet(*arguments, cwd=each).stdout)["projects"][0] for each in folders]
     expected = [
         f"{each['id']} {each['resolvedVersion']} -> {each['latestVersion']}: {re.split('[/.]', project['path'])[-2]}"
         for project in projects

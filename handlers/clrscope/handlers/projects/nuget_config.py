@@ -21,6 +21,11 @@ class Setting(NamedTuple):
     file: Path
 
     @property
+    def name(self) -> str:
+        """Credentials stand under an element that is named after their source."""
+        return self.element.get("key") or _ESCAPE.sub(lambda code: chr(int(code[1], 16)), self.element.name)
+
+    @property
     def value(self) -> str:
         return expanded(self.element.get("value"))
 
@@ -55,14 +60,10 @@ class NuGetConfig:
                 if element.kind == "clear":
                     merged, own = {}, {}
                 else:
-                    own[_key(element)] = Setting(element, path)
+                    setting = Setting(element, path)
+                    own[setting.name.lower()] = setting
             merged = own | {key: setting for key, setting in merged.items() if key not in own}
         return merged
-
-
-def _key(element: Element) -> str:
-    """Credentials stand under an element that is named after their source."""
-    return (element.get("key") or _ESCAPE.sub(lambda code: chr(int(code[1], 16)), element.name)).lower()
 
 
 def config_files(near: Path, watch: Watch | None = None) -> Iterator[Path]:

@@ -52,14 +52,15 @@ def ban_on(host: str) -> str | None:
 
 
 def enabled_sources(config: NuGetConfig) -> list[Source]:
-    # NuGet goes by the key alone, so `value="false"` disables a source too.
-    disabled, credentials = config.section("disabledPackageSources"), config.section("packageSourceCredentials")
-    listed = config.section("packageSources").items()
-    return [_source(each, credentials.get(key)) for key, each in listed if key not in disabled and each.value]
+    # In these two, NuGet minds the case of a name. It ignores the value, so `value="false"` disables a source too.
+    disabled = {each.name for each in config.section("disabledPackageSources").values()}
+    credentials = {each.name: each for each in config.section("packageSourceCredentials").values()}
+    listed = config.section("packageSources").values()
+    return [_source(each, credentials.get(each.name)) for each in listed if each.name not in disabled and each.value]
 
 
 def _source(setting: Setting, stored: Setting | None) -> Source:
-    name, text = setting.element.get("key"), setting.value
+    name, text = setting.name, setting.value
     if text.lower().startswith("file:"):
         from urllib.request import url2pathname  # Slow to import.
 

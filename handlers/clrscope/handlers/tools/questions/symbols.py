@@ -48,11 +48,11 @@ _USUAL_COUNT = 12
 
 
 def find_symbol(request: FindSymbolRequest, call: Call) -> Answer:
+    if request.feeds:
+        return find_packages(request, call)
     query = NameQuery.parse(request.query)
     if not query.words:
         raise ToolError(ErrorCode.INVALID_ARGUMENT, "query holds no name and no word.")
-    if request.feeds:
-        return find_packages(request, call)
     scope, search, digests = scope_asked(request, call), Search(call.monitor, True), call.services.get(Digests)
     matches = matching_symbols(search, scope, digests, query)
     exact = [each for each in matches if each.closeness <= OTHER_CASE]
