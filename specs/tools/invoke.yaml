@@ -51,6 +51,7 @@ shapes:
       truncated: {type: array, items: string, optional: true, description: The keys whose values were cut short.}
       error: {type: string, optional: true}
       errorDetails: {type: InvokeFailure, optional: true}
+      note: {type: string, optional: true, description: If sources have changed since the assembly was built.}
 
 tools:
   invoke:

@@ -8,21 +8,12 @@ import pytest
 from tests.support.builds import copy_fixture
 from tests.support.client import connect
 from tests.support.dotnet import dotnet_environment
-from tests.support.till import assert_gone, assert_stopped_at, at, values
-
-BUILD = 300_000
-"""A timeoutMs that a build on a loaded machine will not reach."""
+from tests.support.till import BUILD, assert_gone, assert_stopped_at, at, edit, values
 
 
 @pytest.fixture
 def project(tmp_path):
     return copy_fixture("Watched", tmp_path / "mein Büro")
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def family_of(report):
@@ -101,10 +92,20 @@ def test_a_broken_start_a_profile_a_restart_and_the_end_of_the_server(netcoredbg
     assert_gone(family)
 
 
-def test_a_watcher_that_dies_is_reported_and_takes_the_app_along(debugger, project):
-    arguments = {"args": ["--", "serve", "0"], "breakpoints": [at("start", "Watched")], "timeoutMs": BUILD}
-    family = family_of(debugger.data("launch_watch", projectPath=project, **arguments))
+def test_a_server_after_an_edit_above_its_breakpoint_and_a_watcher_that_dies(debugger, project):
+    serving = at("serving", "Watched", logMessage="edition={edition}")
+    arguments = {"args": ["--", "serve", "0"], "breakpoints": [at("start", "Watched"), serving], "timeoutMs": BUILD}
+    report = debugger.data("launch_watch", projectPath=project, **arguments)
+    debugger.data("remove_breakpoint", id=report["hitBreakpointIds"][0])
     debugger.data("continue", timeoutMs=0)
+    edit(project / "Program.cs", 'var edition = "first"', '// Two\n// lines\nvar edition = "second"')
+    report = debugger.data("status", timeoutMs=BUILD)  # Nothing will stop it, so this must not wait for a stop.
+    assert (report["state"], report["watch"]["phase"], report["watch"]["starts"]) == ("running", "attached", 2)
+    [moved] = debugger.data("list_breakpoints")["breakpoints"]
+    assert (moved["line"], moved["verified"]) == (serving["line"] + 2, True)
+    assert f"from {serving['line']} to {moved['line']}" in report["notes"][0]
+
+    family = family_of(report)
     family[0].kill()
     report = debugger.data("status", timeoutMs=BUILD)
     assert (report["state"], report["watch"]["phase"]) == ("exited", "ended")

@@ -11,6 +11,8 @@ from tests.support.dotnet import EXECUTABLE, dotnet_root
 
 PATIENT = 60_000
 """A timeoutMs that a loaded machine will not reach."""
+BUILD = 300_000
+"""The same, for a call that builds."""
 
 
 def at(marker, fixture="Till", **options):
@@ -20,6 +22,12 @@ def at(marker, fixture="Till", **options):
             if line.endswith((f"// @{marker}", f"' @{marker}")):
                 return {"file": path.name, "line": number, **options}
     raise LookupError(marker)
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def apphost_of(dll):

@@ -56,6 +56,7 @@ class InvokeOutcome(Model):
     truncated: list[str] | None = None
     error: str | None = None
     error_details: Annotated[InvokeFailure | None, Field(alias="errorDetails")] = None
+    note: str | None = None
 
 
 class InvokeRequest(NewSessionArguments):

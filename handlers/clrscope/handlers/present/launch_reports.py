@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from clrscope.generated.models.shared import StopReport, TestOutcome, TestResults
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.session.launcher import Launcher, Prepare
+from clrscope.handlers.debug.session.run import Run
 from clrscope.handlers.debug.session.session import DebugSession
 from clrscope.handlers.debug.start.kinds import Launch, TestRun
 from clrscope.handlers.debug.start.testing.results import TestResult, read_printed, read_trx
@@ -23,21 +24,32 @@ _ORDER = ("failed", "skipped", "passed")
 def launcher_of(session: DebugSession, prepare: Prepare) -> Launcher:
     """Also makes the session's reports tell of it."""
     launcher = Launcher(session, prepare)
-    session.complete_report = lambda report: _complete(report, session, launcher)
+    reported: Run | None = None
+
+    def complete(report: StopReport) -> None:
+        nonlocal reported
+        launcher.raise_failure()
+        if (build := launcher.build) and not build.result.done():
+            report.state, report.process_id, report.exit_code = "building", None, None
+            _note(report, f"{build.doing}: {build.seconds:.0f} s so far. It goes on; call status with timeoutMs.")
+        elif launcher.failure:
+            report.process_id, report.exit_code = None, None
+            _note(report, f"Nothing runs. {launcher.failure}")
+        elif run := session.run:
+            is_first, reported = run is not reported, run
+            _tell_of_run(report, run, session, is_first=is_first)
+
+    session.complete_report = complete
     return launcher
 
 
-def _complete(report: StopReport, session: DebugSession, launcher: Launcher) -> None:
-    launcher.raise_failure()
-    if (build := launcher.build) and not build.result.done():
-        report.state, report.process_id, report.exit_code = "building", None, None
-        _note(report, f"{build.doing}: {build.seconds:.0f} s so far. It goes on; call status with timeoutMs.")
-    elif (run := session.run) and isinstance(run.start, Launch) and (test := run.start.test):
-        if test.note:
-            _note(report, test.note)
-        if run.has_ended and run.exit_code is not None:
-            printed = session.output.tail(session.output.total - run.first_line, _PRINTED_CHARS).lines
-            _add_results(report, test, printed, session)
+def _tell_of_run(report: StopReport, run: Run, session: DebugSession, *, is_first: bool) -> None:
+    assert isinstance(run.start, Launch)
+    for note in run.start.notes if is_first or run.has_ended else ():
+        _note(report, note)
+    if run.start.test and run.has_ended and run.exit_code is not None:
+        printed = session.output.tail(session.output.total - run.first_line, _PRINTED_CHARS).lines
+        _add_results(report, run.start.test, printed, session)
 
 
 def _note(report: StopReport, text: str) -> None:

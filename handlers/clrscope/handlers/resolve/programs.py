@@ -1,10 +1,13 @@
 """The program or project that is to be run, and the project that a built program came from."""
 
+import os
+from itertools import chain
 from pathlib import Path
 
 from clrscope.generated.errors import ErrorCode
 from clrscope.handlers.base.errors import ToolError, nearest
-from clrscope.handlers.base.files import is_file, is_folder, list_folder
+from clrscope.handlers.base.files import absolute, is_file, is_folder, list_folder
+from clrscope.handlers.projects.workspace.owners import projects_beside
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.paths import given_path
 from clrscope.handlers.resolve.projects import PROJECT_SUFFIXES, is_project, is_solution
@@ -47,13 +50,18 @@ def projects_in(folder: Path) -> list[Path]:
 
 def project_above(program: Path) -> Path:
     """The project that a built file came from."""
-    for folder in program.parents:
-        projects = projects_in(folder)
+    # In an artifacts layout the project is not above it.
+    for projects in chain([projects_beside(program.parent)], map(projects_in, program.parents)):
         named = [each for each in projects if each.stem in (program.stem, program.name)]
         if named or len(projects) == 1:
             return (named or projects)[0]
     message = f"There is no project file above {program}, so it cannot be rebuilt."
     raise ToolError(ErrorCode.PROGRAM_NOT_FOUND, message, suggestion="Build it yourself, or launch its project.")
+
+
+def assembly_of(program: Path) -> Path:
+    """Of a .dll, an apphost or a link to one."""
+    return program if program.suffix.lower() == ".dll" else assembly_beside(absolute(os.path.realpath(program)))
 
 
 def assembly_beside(executable: Path) -> Path:

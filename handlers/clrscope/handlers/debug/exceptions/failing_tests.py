@@ -10,6 +10,17 @@ from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.statements import points_at
 from clrscope.handlers.debug.stops.stop import Stop
 
+_VERDICTS = {
+    "Microsoft.VisualStudio.TestTools.UnitTesting.AssertInconclusiveException",
+    "NUnit.Framework.IgnoreException",
+    "NUnit.Framework.InconclusiveException",
+    "NUnit.Framework.SuccessException",
+    "TUnit.Core.Exceptions.SkipTestException",
+    "Xunit.Sdk.SkipException",
+    "Xunit.SkipException",
+}
+"""These end a test without failing it."""
+
 
 async def fails_test(stop: Stop) -> bool:
     """If so, the stop is made to show the test's own frame.
@@ -23,6 +34,8 @@ async def fails_test(stop: Stop) -> bool:
     *above, test = frames[: depths[-1] + 1]
     types = await asyncio.to_thread(stop.program.code.lineage, thrown_type(stop))
     lineage = [each.name.full for each in types] or [thrown_type(stop), "System.Exception"]
+    if _VERDICTS.intersection(lineage):
+        return False
     if await asyncio.to_thread(lambda: any(_catches(each, lineage, stop.program.code) for each in (*above, test))):
         return False
     if thrower := next((each for each in above if each.document), None):

@@ -21,11 +21,13 @@ class Launcher:
     def __init__(self, session: DebugSession, prepare: Prepare) -> None:
         self.build: Background[Launch] | None = None
         """While one goes on that no call is waiting for."""
+        self.failure: Exception | None = None
+        """Why the latest build or start came to nothing."""
         self._session = session
         self._prepare = prepare
         self._last: Launch | None = None
         self._starting: asyncio.Task[None] | None = None
-        self._failure: ToolError | None = None
+        self._untold: Exception | None = None
         session.restarter, session.catch_up = self.restart, self._catch_up
 
     async def start(self, build: Background[Launch], monitor: Monitor) -> None:
@@ -45,8 +47,8 @@ class Launcher:
         try:
             await build.result
             await self.start(build, Monitor())
-        except ToolError as error:
-            self._failure = error
+        except Exception as error:
+            self.failure = self._untold = error
         finally:
             self.build, self._session.is_building = None, False
             if self._give_up in self._session.on_close:
@@ -60,23 +62,28 @@ class Launcher:
 
     async def restart(self, rebuild: bool, monitor: Monitor) -> None:
         if self.build and not rebuild:
-            await self.build.wait(build_wait_seconds(), monitor)
+            await self._catch_up(build_wait_seconds(), monitor)
             return
         await self._give_up()
-        self._failure = None
+        self.failure = self._untold = None
         if rebuild:
             await self._session.release()  # On Windows a running program locks its files.
         build = Background(lambda own: self._prepare(self._last, rebuild, own))
         await build.wait_or_cancel(monitor)
-        await self.start(build, monitor)
+        try:
+            await self.start(build, monitor)
+        except ToolError as error:
+            self.failure = None if self._session.live_run else error
+            raise
 
     async def _catch_up(self, seconds: float, monitor: Monitor) -> bool:
-        if self.build:
-            await self.build.wait(seconds, monitor)
+        deadline = time.monotonic() + seconds
+        if self.build and self._starting and await self.build.wait(seconds, monitor):
+            await asyncio.wait([self._starting], timeout=max(deadline - time.monotonic(), 0))
         return False
 
     def raise_failure(self) -> None:
         """Of a build or a start that no call was waiting for. It is told once."""
-        failure, self._failure = self._failure, None
+        failure, self._untold = self._untold, None
         if failure:
             raise failure

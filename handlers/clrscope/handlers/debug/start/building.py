@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clrscope.handlers.base import log
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import is_file
+from clrscope.handlers.base.files import is_file, is_folder
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.start.scratch import Scratch
@@ -74,9 +74,19 @@ def _require_file_apps(source: Path) -> None:
 
 
 def _settings_behind(output: Path, project: Path) -> tuple[str | None, dict[str, str]]:
-    """The framework and the properties that lead to `bin/[platform/]configuration/framework[/runtime]`."""
-    first, *folders = output.relative_to(project.parent).parts or ("",)
-    if first.lower() != "bin":
+    """The framework and the properties that lead to `bin/[platform/]configuration/framework[/runtime]`.
+
+    An artifacts layout has `bin/project/configuration[_framework][_runtime]`.
+    """
+    if output.is_relative_to(project.parent / "bin"):
+        folders = list(output.relative_to(project.parent / "bin").parts)
+    elif output.parts[-3:-1] == ("bin", project.stem):
+        configuration, *rest = output.name.split("_")
+        has_framework = bool(rest) and rest[0].startswith("net")
+        runtime_setting = {"RuntimeIdentifier": rest[-1]} if len(rest) > has_framework else {}
+        # The folder is in lower case, and a condition on it ignores case.
+        return rest[0] if has_framework else None, {"Configuration": configuration.title(), **runtime_setting}
+    else:
         return None, {}
     at = next(
         (index for index, name in enumerate(folders) if name.startswith("net") and parse_moniker(name)), len(folders)
@@ -88,7 +98,9 @@ def _settings_behind(output: Path, project: Path) -> tuple[str | None, dict[str,
 
 def _remedy(project: Path, errors: str, services: Services) -> dict[str, str] | None:
     if _LOCKED.search(errors):  # On Windows, the earlier build is running.
-        return {"OutDir": f"{services.get(Scratch).new_folder()}{os.sep}"}
+        # Below bin/, since programs and tests look for files in the folders above their own.
+        inside = project.parent / "bin" if is_folder(project.parent / "bin") else None
+        return {"OutDir": f"{services.get(Scratch).new_folder(inside)}{os.sep}"}
     if not is_project(project) and _NOT_RESTORED.search(errors):  # The packages for native AOT need a feed.
         return {"PublishAot": "false"}
     return None

@@ -15,7 +15,6 @@ class TestRun:
     """The TRX file that the runner will write. With None it only prints the results."""
     candidates: Sequence[str] = ()
     """What to offer if nothing runs."""
-    note: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,8 @@ class Launch:
     debugged_child: str | None = None
     """The entry assembly of the process to debug, if that is one that `program` starts."""
     test: TestRun | None = None
+    notes: Sequence[str] = ()
+    """For the first report of the run, and for its last."""
 
 
 @dataclass(frozen=True)

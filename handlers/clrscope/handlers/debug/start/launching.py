@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import absolute, is_file, is_folder
+from clrscope.handlers.base.files import is_file, is_folder
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.start.building import build_project, is_buildable, require_dotnet
 from clrscope.handlers.debug.start.kinds import Launch
+from clrscope.handlers.debug.start.old_code import old_code_warning, restart_remedy
 from clrscope.handlers.debug.start.profiles import LaunchProfile, read_profile, variable_text
 from clrscope.handlers.debug.start.testing.runners import launch_of_test
-from clrscope.handlers.resolve.programs import PASS_A_PROGRAM, assembly_beside, project_above
+from clrscope.handlers.resolve.context import Context
+from clrscope.handlers.resolve.programs import PASS_A_PROGRAM, assembly_of, project_above
+from clrscope.handlers.resolve.projects import is_project
 from clrscope.handlers.types.library import Library
 
 
@@ -45,10 +48,19 @@ def prepare_launch(request: LaunchOptions, services: Services, monitor: Monitor,
         build_project(project_above(given), services, monitor, output=given.parent)
     cwd = request.cwd or profile.cwd(program) or (program if request.test else given).parent
     _check_folder(cwd)
-    launch = Launch(program, cwd, args, env, request.stop_at_entry, stdin=request.stdin)
-    if request.test:
+    remedy = restart_remedy(is_just_built=build or (is_buildable(given) and not request.built))
+    source = given if is_buildable(given) and not is_project(given) else None
+    warning = old_code_warning(assembly_of(program), Context(services, monitor), remedy, source)
+    notes = [warning] if warning else []
+    launch = Launch(program, cwd, args, env, request.stop_at_entry, stdin=request.stdin, notes=notes)
+    if not request.test:
+        return replace(launch, assembly=_main_assembly(program, services))
+    try:
         return launch_of_test(launch, request.test, services)
-    return replace(launch, assembly=_main_assembly(program, services))
+    except ToolError as error:
+        if warning and error.code == ErrorCode.TEST_NOT_FOUND:
+            error.message += " Its sources have changed since. Pass the project as program, to build it."
+        raise
 
 
 def _check_folder(folder: Path | None) -> None:
@@ -67,7 +79,7 @@ def _check_texts(args: Sequence[str], env: Mapping[str, str]) -> None:
 
 def _main_assembly(program: Path, services: Services) -> Path:
     is_dll = program.suffix.lower() == ".dll"
-    assembly = program if is_dll else assembly_beside(absolute(os.path.realpath(program)))
+    assembly = assembly_of(program)
     if not is_dll and not is_file(assembly):
         message = f"{program} is not a .NET program that can be debugged: there is no {assembly.name} beside it."
         advice = f"{PASS_A_PROGRAM} Single-file, native AOT and .NET Framework programs are not supported."

@@ -12,9 +12,9 @@ class Scratch:
     def __init__(self, _: Services) -> None:
         self._folders: list[Path] = []
 
-    def new_folder(self) -> Path:
+    def new_folder(self, inside: Path | None = None) -> Path:
         """Empty, and closed to other users."""
-        folder = Path(tempfile.mkdtemp(prefix="clrscope-"))
+        folder = Path(tempfile.mkdtemp(prefix="clrscope-", dir=inside))
         self._folders.append(folder)
         remove_after_server(folder)
         return folder

@@ -1,6 +1,7 @@
 """Handlers of specs/tools/invoke.yaml."""
 
 import asyncio
+from dataclasses import replace
 from pathlib import Path
 
 import anyio
@@ -18,9 +19,11 @@ from clrscope.handlers.debug.invoke.running import run_plan
 from clrscope.handlers.debug.session.registry import Sessions
 from clrscope.handlers.debug.start.building import build_project
 from clrscope.handlers.debug.start.kinds import Launch
+from clrscope.handlers.debug.start.old_code import old_code_warning, restart_remedy
 from clrscope.handlers.present.launch_reports import launcher_of
 from clrscope.handlers.present.stop_reports import breakpoint_specs, stop_report
 from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
+from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.paths import locate
 from clrscope.handlers.resolve.programs import project_above, project_given
 from clrscope.handlers.resolve.types import find_type
@@ -41,6 +44,7 @@ async def invoke(request: InvokeRequest, call: Call) -> InvokeOutcome | StopRepo
         return still_building(_wanted(request))
     plan = await asyncio.to_thread(_plan, str(built), request, call)
     if not isinstance(plan, Plan):
+        plan.note = await asyncio.to_thread(_old_code_note, str(built), call)
         return plan
     cwd = _working_folder(request, plan, call)
     if request.debug:
@@ -65,7 +69,13 @@ def _plan(path: str, request: InvokeRequest, call: Call) -> Plan | InvokeOutcome
 def _run(request: InvokeRequest, plan: Plan, cwd: Path, call: Call) -> InvokeOutcome:
     timeout_ms = request.timeout_ms or _DEFAULT_TIMEOUT_MS
     run = run_plan(plan, cwd, timeout_ms / 1000, call.services.get(Programs), call.monitor)
-    return ran(plan, _wanted(request), run, timeout_ms)
+    outcome = ran(plan, _wanted(request), run, timeout_ms)
+    outcome.note = _old_code_note(str(plan.assembly.path), call)
+    return outcome
+
+
+def _old_code_note(assembly: str, call: Call) -> str | None:
+    return old_code_warning(locate_assembly(assembly, call), call, "Pass its project as assembly, to build it first.")
 
 
 async def _debug(request: InvokeRequest, plan: Plan, project: Path | None, cwd: Path, call: Call) -> StopReport:
@@ -83,7 +93,9 @@ async def _debug(request: InvokeRequest, plan: Plan, project: Path | None, cwd: 
             raise ToolError(
                 ErrorCode.INVALID_PROGRAM, reason, suggestion="The assembly has changed. Call invoke again."
             )
-        return host_launch(again, cwd, call.services, monitor)
+        remedy = restart_remedy(is_just_built=rebuild or bool(project and not last))
+        warning = old_code_warning(built, Context(call.services, monitor), remedy)
+        return replace(host_launch(again, cwd, call.services, monitor), notes=[warning] if warning else [])
 
     given = breakpoint_specs(request.breakpoints)
     at_entry = not (given or sessions.pending) if request.stop_at_entry is None else request.stop_at_entry

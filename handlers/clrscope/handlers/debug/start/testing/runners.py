@@ -13,7 +13,7 @@ from clrscope.handlers.debug.start.kinds import Launch, TestRun
 from clrscope.handlers.debug.start.scratch import Scratch
 from clrscope.handlers.debug.start.testing.choosing import MAX_CANDIDATES, Choice, choose_tests
 from clrscope.handlers.debug.start.testing.filters import filter_for
-from clrscope.handlers.resolve.programs import assembly_beside
+from clrscope.handlers.resolve.programs import assembly_of
 from clrscope.handlers.toolchain.csharp import require_sdk
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE
 from clrscope.handlers.types.assembly import Assembly
@@ -29,7 +29,7 @@ _ALL_ROWS = "This runner cannot run one row, so all rows of the test run."
 
 def launch_of_test(given: Launch, text: str, services: Services) -> Launch:
     """`given.program` is the test assembly or its apphost, and `given.args` go to the runner."""
-    path = given.program if given.program.suffix.lower() == ".dll" else assembly_beside(given.program)
+    path = assembly_of(given.program)
     assembly = services.get(Library).scope(path).primary
     if (target := assembly.scope.target) and target.family == ".NETFramework":
         message = f"{path.name} is built for .NET Framework, which cannot be debugged."
@@ -37,10 +37,10 @@ def launch_of_test(given: Launch, text: str, services: Services) -> Launch:
     choice = choose_tests(runnable_tests(assembly), text, path.name)
     results = services.get(Scratch).new_folder() / "results.trx"
     launch = replace(given, assembly=path, env=_QUIET | dict(given.env), stop_at_entry=False)
-    note = None
     if args := _own_runner_arguments(assembly, choice, results):
         has_file = any(results.name in each for each in args)
-        note = _ALL_ROWS if choice.row and choice.tests[0].framework in ("xunit", "tunit") else None
+        if choice.row and choice.tests[0].framework in ("xunit", "tunit"):
+            launch = replace(launch, notes=[*launch.notes, _ALL_ROWS])
     else:
         sdk, has_file = require_sdk(), True
         logging = [f"--ResultsDirectory:{results.parent}", f"--logger:trx;LogFileName={results.name}"]
@@ -55,7 +55,7 @@ def launch_of_test(given: Launch, text: str, services: Services) -> Launch:
     methods = (*(each.method for each in choice.tests), *fixture_methods({each.type for each in choice.tests}))
     functions = frozenset(method_key(f"{each.declaring_type.name.full}.{each.name}") for each in methods)
     candidates = [name for each in choice.tests for name in _rows(each) or [each.name]][:MAX_CANDIDATES]
-    test = TestRun(text, functions, results if has_file else None, candidates, note)
+    test = TestRun(text, functions, results if has_file else None, candidates)
     return replace(launch, args=[*args, *given.args], test=test)
 
 
