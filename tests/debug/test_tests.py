@@ -43,11 +43,12 @@ def test_a_class_stops_once_for_each_failure_and_never_for_an_expected_exception
         stops[report["location"]["line"]] = values(report)
         report = debugger.data("continue", timeoutMs=PATIENT)
     wanted = {"assertion": "gross=105", "async assertion": "gross=210", "share": "people=0", "async share": "people=0"}
+    wanted["in catch"] = 'reason="DivideByZeroException"'
     assert set(stops) == {at(marker, "Checks")["line"] for marker in wanted}
     for marker, local in wanted.items():
         name, value = local.split("=")
         assert stops[at(marker, "Checks")["line"]][name] == value
-    assert [report["tests"][key] for key in ("passed", "failed", "skipped")] == [2, 4, 1]
+    assert [report["tests"][key] for key in ("passed", "failed", "skipped")] == [2, 5, 2]
     assert _outcomes(report)["PriceTests.RefusesNobody"] == "passed"
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from clrscope.handlers.base import log
@@ -46,10 +47,20 @@ def is_buildable(path: Path) -> bool:
     return is_project(path) or path.suffix.lower() == ".cs"
 
 
-def build_project(project: Path, services: Services, monitor: Monitor, output: Path | None = None) -> Path:
-    """The assembly that it wrote. `output` is the folder of an earlier build, which is to be brought up to date."""
+def build_project(
+    project: Path,
+    services: Services,
+    monitor: Monitor,
+    output: Path | None = None,
+    redirection: Mapping[str, str] | None = None,
+) -> Path:
+    """The assembly that it wrote. `output` is the folder of an earlier build, which is to be brought up to date.
+
+    With `redirection`, properties that send the build elsewhere, `output` only says which build is meant.
+    """
     monitor.report(0, None, f"Building {project.name}")
     framework, settings = _settings_behind(output, project) if output else (None, {})
+    settings |= redirection or {}
     if not is_project(project):
         _require_file_apps(project)
         settings["StartupHookSupport"] = "true"  # Such an app is set up for native AOT, which switches hooks off.
@@ -57,11 +68,11 @@ def build_project(project: Path, services: Services, monitor: Monitor, output: P
         target = _build_target(project, settings, framework, services, monitor)
     except ToolError as error:
         remedy = None if output else _remedy(project, str(error.details), services)
-        if remedy is None:
+        if remedy is None or (redirection and "OutDir" in remedy):
             raise
         log.fallbacks.info("Building again with %s after: %s", remedy, error.message)
         target = _build_target(project, settings | remedy, framework, services, monitor)
-    if output and target.parent.resolve() != output.resolve():
+    if output and not redirection and target.parent.resolve() != output.resolve():
         message = f"{project.name} builds into {target.parent}, so the program in {output} would stay as it is."
         raise ToolError(ErrorCode.INVALID_PROGRAM, message, suggestion="Launch the project instead of the copy.")
     return target

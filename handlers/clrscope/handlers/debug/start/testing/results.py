@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 from xml.etree.ElementTree import Element, ParseError
@@ -16,6 +17,7 @@ _OUTCOMES: dict[str, Outcome] = {"Passed": "passed", "NotExecuted": "skipped", "
 _PRINTED = re.compile(
     r"(?P<outcome>passed|failed|skipped)(?: \(cancell?ed\))? (?P<name>.+?)(?: \((?:\d+[dhms]+ ?)+\))?"
 )
+_FRAME = re.compile(r"\s+at \S.*\(")
 _PLACE = re.compile(r"\bat .+ in (?P<file>.+):(?:line )?(?P<line>[0-9]+)\s*$", re.MULTILINE)
 
 
@@ -63,7 +65,7 @@ def read_printed(lines: Sequence[str]) -> list[TestResult]:
 def _from_lines(match: re.Match[str], details: list[str]) -> TestResult:
     outcomes: dict[str, Outcome] = {"passed": "passed", "skipped": "skipped"}
     outcome = outcomes.get(match["outcome"], "failed")
-    message = "\n".join(line[2:] for line in details if not line.lstrip().startswith("at ")).strip()
+    message = "\n".join(line[2:] for line in takewhile(lambda line: not _FRAME.match(line), details)).strip()
     return TestResult(match["name"], outcome, "" if outcome == "passed" else message, _places("\n".join(details)))
 
 
