@@ -66,7 +66,7 @@ def _add_results(report: StopReport, test: TestRun, printed: list[str], session:
         report.tests = TestResults(passed=passed, failed=failed, skipped=skipped, results=listed)
         if report.exit_code and not failed:
             _note(report, "The runner failed although no test did, so some may not have run. See output.")
-        elif session.output.total:
+        elif not any(each.spec.log_message for each in session.breakpoints):
             session.output.unreported(0)  # The runner's own account says the same at length. `output` has it.
     elif report.exit_code in _NOTHING_RAN_EXIT_CODES:
         said = clipped(" ".join(" ".join(printed[-8:]).split()), _MAX_MESSAGE_CHARS)

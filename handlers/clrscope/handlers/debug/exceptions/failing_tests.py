@@ -8,6 +8,7 @@ from clrscope.handlers.debug.exceptions.catches import Catching, library_catches
 from clrscope.handlers.debug.exceptions.report import thrown_type
 from clrscope.handlers.debug.program.code import ProgramCode
 from clrscope.handlers.debug.program.places import Program, method_key
+from clrscope.handlers.debug.stops.awaiters import boundary
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.statements import methods_like, points_at
 from clrscope.handlers.debug.stops.stop import Stop
@@ -33,6 +34,8 @@ async def fails_test(stop: Stop) -> bool:
     An exception that goes into a task is judged when it comes out again, at the test's `await`.
     """
     frames = await asyncio.to_thread(_without_unwound, await stop.frames(), stop.program.code)
+    if edge := boundary(frames):  # An earlier async test lies below it, if its end set the runner going again.
+        frames = frames[: edge.depth]
     depths = [depth for depth, frame in enumerate(frames) if _is_in_test(frame, stop.program)]
     if not depths:
         return False
@@ -53,7 +56,8 @@ async def fails_test(stop: Stop) -> bool:
 
 def _without_unwound(frames: list[Frame], code: ProgramCode) -> list[Frame]:
     """.NET 10 runs a catch block on top of the frames that the exception has left, so its method appears twice."""
-    live, depth = [], 0
+    live: list[Frame] = []
+    depth = 0
     while depth < len(frames):
         frame = frames[depth]
         twin = next((index for index in range(depth + 1, len(frames)) if frames[index].name == frame.name), None)
