@@ -38,7 +38,7 @@ def test_continue_runs_to_a_line_once(debugger, relay):
     relay("sum", at("sum", "Relay"), at("add", "Relay", condition="i > 100"))
     report = debugger.data("continue", line=at("add", "Relay")["line"], timeoutMs=PATIENT)
     assert_stopped_at(report, "add", "Relay")
-    assert (values(report)["i"], report["changed"]) == ("1", ["title"])
+    assert (values(report)["i"], report["changed"]) == ("1", ["title", "total"])
     assert "no code" in debugger.error("continue", "InvalidArgument", line=5000)["message"]
     report = debugger.data("continue", **at("total", "Relay"), timeoutMs=PATIENT)
     assert values(report)["total"] == "385"
