@@ -6,12 +6,17 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 from clrscope.handlers.toolchain.conda import install_from_conda_forge
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE, dotnet_roots, version_folders
 
 SDK_VERSIONS = {10: "10.0.100", 8: "8.0.408"}
+OMNISHARP = ("omnisharp-roslyn", "1.39.15")
 QUICK_TIER = "CLRSCOPE_TEST_QUICK"
 """Set while only quick tests run."""
+ONE_SDK = "CLRSCOPE_TEST_SDK"
+"""Set to a major version, it skips the tests that need another."""
 QUIET = {
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
     "DOTNET_NOLOGO": "1",
@@ -26,6 +31,8 @@ QUIET = {
 def dotnet_root(major=10):
     """An installation whose newest SDK is of this major version, with its reference packs."""
     assert not os.environ.get(QUICK_TIER), "a quick test must not need .NET"
+    if (only := os.environ.get(ONE_SDK, str(major))) != str(major):
+        pytest.skip(f"needs .NET {major}, and {ONE_SDK} is {only}")
     for root in dotnet_roots():
         newest = [folder.name for folder in version_folders(root / "sdk")[:1]]
         has_packs = all(
@@ -81,5 +88,5 @@ def sdk_folder(major=10):
 @cache
 def omnisharp_folder():
     """A real application, with PDBs, MediatR handlers and ILSpy's engine."""
-    prefix = install_from_conda_forge("omnisharp-roslyn", "1.39.15")
+    prefix = install_from_conda_forge(*OMNISHARP)
     return Path(next(prefix.rglob("OmniSharp.dll"))).parent
