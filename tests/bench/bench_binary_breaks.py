@@ -14,8 +14,12 @@ def measure(options):
             "compare_api_surface", **sides, projection="full", continuationToken=page["nextToken"]
         )
         yield Row("compare_api_surface, the next page", seconds, "s")
-    for name, path in (("the C# compiler", sdk_folder() / "Roslyn/bincore/csc.dll"), ("OmniSharp", omnisharp_folder())):
+    programs = (
+        ("the C# compiler", sdk_folder() / "Roslyn/bincore/csc.dll", None, None),
+        ("OmniSharp", omnisharp_folder(), 8, 400),
+    )
+    for name, path, most_seconds, most_mib in programs:
         with RawServer() as server:
             seconds, _ = server.timed("find_missing_references", assemblyPath=path)
-            yield Row(f"find_missing_references, {name}", seconds, "s")
-            yield Row(f"find_missing_references, {name}, peak memory", server.peak_mib(), "MiB")
+            yield Row(f"find_missing_references, {name}", seconds, "s", most_seconds)
+            yield Row(f"find_missing_references, {name}, peak memory", server.peak_mib(), "MiB", most_mib)

@@ -49,11 +49,17 @@ class BlobReader:
         return struct.unpack("<" + layout, self.take(struct.calcsize("<" + layout)))
 
     def unsigned(self) -> int:
-        first = self.byte()
-        if first < 0x80:
-            return first
-        if first < 0xC0:
-            return (first & 0x3F) << 8 | self.byte()
+        data, position = self.data, self.position
+        try:
+            if (first := data[position]) < 0x80:
+                self.position = position + 1
+                return first
+            if first < 0xC0:
+                self.position = position + 2
+                return (first & 0x3F) << 8 | data[position + 1]
+        except IndexError:
+            raise MalformedError("a blob ends early") from None
+        self.position += 1
         if first < 0xE0:
             return (first & 0x1F) << 24 | int.from_bytes(self.take(3), "big")
         raise MalformedError("a compressed integer is invalid")
@@ -67,7 +73,7 @@ class BlobReader:
     def count(self) -> int:
         """A number of items that follow, each of which takes at least a byte."""
         count = self.unsigned()
-        if count > self.remaining:
+        if count > len(self.data) - self.position:
             raise MalformedError("a blob counts more items than it holds")
         return count
 

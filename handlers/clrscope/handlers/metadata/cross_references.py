@@ -18,6 +18,17 @@ def named_type_token(module: Module, token: int) -> int:
     """
     if table_of(token) != TableId.TypeSpec:
         return token
+    known = module.derived(_generic_types)
+    if token not in known:
+        known[token] = _generic_type(module, token)
+    return known[token]
+
+
+def _generic_types(_: Module) -> dict[int, int]:
+    return {}
+
+
+def _generic_type(module: Module, token: int) -> int:
     reader = BlobReader(module.heaps.blob(module.signature_blob(token)))
     if reader.byte() != _GENERIC_INSTANCE:
         return 0

@@ -5,6 +5,27 @@ from uuid import UUID
 
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError, decode_utf8, decode_utf16
 
+_MAX_STREAMS = 32
+"""Each is copied, so 65,535 of them could exhaust memory."""
+
+
+def read_streams(data: bytes, root: int = 0) -> dict[str, bytes]:
+    """From the metadata root (ECMA-335 II.24.2.1) at that position of an assembly or a PDB."""
+    reader = BlobReader(data, root)
+    magic, version_length = reader.unpack("4s8xI")
+    if magic != b"BSJB":
+        raise MalformedError("there is no metadata root")
+    reader.take(version_length)
+    if (count := reader.unpack("2xH")[0]) > _MAX_STREAMS:
+        raise MalformedError("the metadata root lists too many streams")
+    streams = {}
+    for _ in range(count):
+        offset, size = reader.unpack("II")
+        name = data[reader.position : reader.position + 32].partition(b"\0")[0]
+        reader.take(len(name) // 4 * 4 + 4)
+        streams[name.decode("latin-1")] = BlobReader(data, root + offset).take(size)
+    return streams
+
 
 class Heaps:
     def __init__(self, streams: Mapping[str, bytes]) -> None:

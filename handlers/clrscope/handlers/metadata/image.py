@@ -9,10 +9,10 @@ from typing import NamedTuple
 import dnfile
 
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError
+from clrscope.handlers.metadata.heaps import read_streams
 
 logging.getLogger("dnfile").setLevel(logging.ERROR)
 
-MAX_STREAMS = 32
 _DEBUG_DIRECTORY, _CLR_DIRECTORY = 6, 14
 _IL_ONLY, _REQUIRES_32_BITS, _PREFERS_32_BITS = 0x1, 0x2, 0x20000
 _MACHINES = {
@@ -59,10 +59,7 @@ class Image:
     resources_rva: int
 
     def offset_of(self, rva: int) -> int:
-        for section in self.sections:
-            if section.rva <= rva < section.rva + section.size:
-                return rva - section.rva + section.offset
-        raise MalformedError(f"address {rva:#x} lies in no section")
+        return _offset_of(self.sections, rva)
 
     def debug_entries(self) -> Iterator[DebugEntry]:
         rva, size = self.debug_directory
@@ -86,31 +83,28 @@ def read_image(data: bytes) -> Image:
     if len(directories) <= _CLR_DIRECTORY or not directories[_CLR_DIRECTORY].VirtualAddress:
         raise NotManagedError
     try:
-        _check_stream_count(pe, directories[_CLR_DIRECTORY].VirtualAddress)
-        pe.parse_data_directories([_CLR_DIRECTORY])
-        header = pe.net.struct
-        streams = {
-            stream.struct.Name.decode("latin-1"): bytes(stream.get_data_at_offset(0, stream.sizeof()))
-            for stream in pe.net.metadata.streams_list
-        }
-    except Exception as error:  # dnfile leaves attributes unset or None where it gave up
+        # Not by dnfile, which would also lay out every table.
+        header = BlobReader(data, _offset_of(sections, directories[_CLR_DIRECTORY].VirtualAddress))
+        root, flags, resources, native_header = header.unpack("8xI4xI4xI36xI")
+        streams = read_streams(data, _offset_of(sections, root))
+    except MalformedError as error:
         raise MalformedError("the CLR header or the metadata root cannot be read") from error
     return Image(
         data=data,
         sections=sections,
         streams=streams,
-        architecture=_architecture(pe.FILE_HEADER.Machine, header.Flags),
-        is_ready_to_run=bool(header.ManagedNativeHeaderRva),
+        architecture=_architecture(pe.FILE_HEADER.Machine, flags),
+        is_ready_to_run=bool(native_header),
         debug_directory=(directories[_DEBUG_DIRECTORY].VirtualAddress, directories[_DEBUG_DIRECTORY].Size),
-        resources_rva=header.ResourcesRva,
+        resources_rva=resources,
     )
 
 
-def _check_stream_count(pe: dnfile.dnPE, clr_header: int) -> None:
-    """dnfile copies every stream that the root lists, so 65,535 of them could exhaust memory."""
-    root = pe.get_dword_at_rva(clr_header + 8)
-    if pe.get_word_at_rva(root + 16 + pe.get_dword_at_rva(root + 12) + 2) > MAX_STREAMS:
-        raise MalformedError("the metadata root lists too many streams")
+def _offset_of(sections: tuple[Section, ...], rva: int) -> int:
+    for start, size, offset in sections:
+        if start <= rva < start + size:
+            return rva - start + offset
+    raise MalformedError(f"address {rva:#x} lies in no section")
 
 
 def _architecture(machine: int, flags: int) -> str:

@@ -18,6 +18,7 @@ from clrscope.handlers.metadata.typesigs import NamedType, TypeName, TypeSig
 
 _SCOPE_COLUMNS = {TableId.TypeRef: "Scope", TableId.ExportedType: "Implementation"}
 _MEMBER_LISTS = {TableId.MethodDef: "MethodList", TableId.Field: "FieldList"}
+_MAX_UNINDEXED_MEMBERS = 8
 _MEMBER_MAPS = {TableId.Property: TableId.PropertyMap, TableId.Event: TableId.EventMap}
 
 
@@ -145,13 +146,17 @@ class Module(Deriving):
 
     def member_rows_named(self, table: TableId, type_row: int, name: str) -> Sequence[int]:
         """Those of `member_rows` with exactly this name."""
-        if (table, type_row) not in self._members_by_name:
-            names = self.tables[table]["Name"]
-            by_name: dict[str, list[int]] = {}
-            for row in self.member_rows(table, type_row):
-                by_name.setdefault(self.heaps.string(names[row]), []).append(row)
-            self._members_by_name[table, type_row] = by_name
-        return self._members_by_name[table, type_row].get(name, ())
+        by_name = self._members_by_name.get(key := (table, type_row))
+        if by_name is None:
+            cells, rows = self.tables[table]["Name"], self.member_rows(table, type_row)
+            names = zip(rows, self.heaps.strings_at([cells[row] for row in rows]), strict=True)
+            if len(rows) <= _MAX_UNINDEXED_MEMBERS:
+                return [row for row, each in names if each == name]
+            by_name = {}
+            for row, each in names:
+                by_name.setdefault(each, []).append(row)
+            self._members_by_name[key] = by_name
+        return by_name.get(name, ())
 
     def declaring_type_row(self, member_token: int) -> int:
         """The inverse of `member_rows`."""

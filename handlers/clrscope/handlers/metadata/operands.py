@@ -9,6 +9,7 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.bodies import code_span, offset_label, read_regions
 from clrscope.handlers.metadata.flags import MethodImplFlags
@@ -75,10 +76,15 @@ class Operands:
         """For each use, `offset << 8 | the last byte of its opcode`."""
         self._tokens = array("I")
         self._read(module)
-        self.tokens = frozenset(self._tokens)
         packed = self._tokens.tobytes()
         self._lanes = [packed[position::4] for position in range(4)]
+        self._distinct = array("I", sorted(set(self._tokens)))
+        """In order. An array, since a set of them takes twenty times the memory."""
         self._check_tokens(module)
+
+    @lazy
+    def tokens(self) -> frozenset[int]:
+        return frozenset(self._distinct)
 
     def _read(self, module: Module) -> None:
         table, image = module.tables[TableId.MethodDef], module.image
@@ -140,7 +146,7 @@ class Operands:
     def _check_tokens(self, module: Module) -> None:
         limits = {int(table): module.tables.count(table) for table in _OPERAND_TABLES}
         limits[USER_STRING] = max(len(module.heaps.user_strings) - 1, 0)
-        ordered = sorted(self.tokens)
+        ordered = self._distinct
         invalid: list[int] = []
         start = 0
         for table, count in limits.items():  # Those that lie between the valid runs of two tables.
@@ -149,7 +155,8 @@ class Operands:
         invalid += ordered[start:]
         for use in self.find(invalid):
             self.unreadable.setdefault(use.method_row, f"{offset_label(use.offset)} holds an invalid token")
-        self.tokens = self.tokens.difference(invalid) if invalid else self.tokens
+        if invalid:
+            self._distinct = array("I", sorted(set(ordered).difference(invalid)))
 
     def _use(self, index: int) -> TokenUse:
         offset, byte = divmod(self._places[index], 256)
@@ -173,7 +180,8 @@ class Operands:
 
     def _indexes(self, tokens: Collection[int]) -> list[int]:
         """Narrows by each of a token's four bytes with whole-array operations, so that no loop visits every use."""
-        wanted = self.tokens.intersection(tokens)
+        used = self._distinct
+        wanted = {token for token in tokens if used and used[bisect_right(used, token) - 1] == token}
         if not wanted:
             return []
         packed, survivors = array("I", wanted).tobytes(), -1

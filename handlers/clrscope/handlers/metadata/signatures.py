@@ -74,28 +74,22 @@ class Signatures:
         count = reader.count()
         return_type = self._type(reader, depth)
         parameters: list[TypeSig] = []
-        while len(parameters) < count:
-            if reader.remaining and reader.data[reader.position] == _SENTINEL and not depth:
+        may_end_early = not depth and _SENTINEL in reader.data
+        for _ in range(count):
+            if may_end_early and reader.remaining and reader.data[reader.position] == _SENTINEL:
                 break
             parameters.append(self._type(reader, depth))
         return MethodSignature(return_type, tuple(parameters), bool(header & _HAS_THIS), generic_count, header & 0x0F)
-
-    def _token(self, reader: BlobReader) -> int:
-        row, tag = divmod(reader.unsigned(), 4)
-        if tag == len(_TYPE_TABLES) or row >> 24:
-            raise MalformedError("a signature holds an invalid type token")
-        return _TYPE_TABLES[tag] << 24 | row
 
     def _type(self, reader: BlobReader, depth: int) -> TypeSig:
         code = reader.byte()
         if primitive := PRIMITIVES.get(code):
             return primitive
         if code in (_CLASS, _VALUE_TYPE):
-            token = self._token(reader)
-            key = token << 8 | code
-            if key not in self._named:
-                self._named[key] = NamedType(self._type_name(token), (), code == _VALUE_TYPE)
-            return self._named[key]
+            key = reader.unsigned() << 8 | code
+            if (named := self._named.get(key)) is None:
+                named = self._named[key] = NamedType(self._type_name(_token(key >> 8)), (), code == _VALUE_TYPE)
+            return named
         if code in (_TYPE_PARAMETER, _METHOD_PARAMETER):
             return GenericParameter(reader.unsigned(), code == _METHOD_PARAMETER)
         if depth > MAX_NESTING:
@@ -105,7 +99,7 @@ class Signatures:
     def _composite(self, code: int, reader: BlobReader, depth: int) -> TypeSig:
         if code == _GENERIC_INSTANCE:
             is_value_type = reader.byte() == _VALUE_TYPE
-            name = self._type_name(self._token(reader))
+            name = self._type_name(_token(reader.unsigned()))
             return NamedType(name, tuple([self._type(reader, depth) for _ in range(reader.count())]), is_value_type)
         if code == _VECTOR:
             return ArrayType(self._type(reader, depth))
@@ -114,7 +108,7 @@ class Signatures:
         if code == _POINTER:
             return PointerType(self._type(reader, depth))
         if code in (_REQUIRED, _OPTIONAL):
-            token = self._token(reader)
+            token = _token(reader.unsigned())
             # C++/CLI may name a constructed type here, which no C# rule looks at.
             name = TypeName.top_level("", "") if token >> 24 == TableId.TypeSpec else self._type_name(token)
             modified = self._type(reader, depth)
@@ -133,3 +127,10 @@ class Signatures:
         if code in (_PINNED, _SENTINEL):
             return self._type(reader, depth)
         raise MalformedError(f"a signature holds the unknown element type {code:#x}")
+
+
+def _token(coded: int) -> int:
+    row, tag = coded >> 2, coded & 3
+    if tag == len(_TYPE_TABLES) or row >> 24:
+        raise MalformedError("a signature holds an invalid type token")
+    return _TYPE_TABLES[tag] << 24 | row

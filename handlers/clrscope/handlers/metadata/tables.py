@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NoReturn
 
+from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError
 from clrscope.handlers.metadata.schema import COLUMNS, Coded, Column, Run, TableId
 
@@ -75,13 +76,12 @@ class Table(dict[str, "array[int]"]):
 
     def token(self, name: str, row: int) -> int:
         """The token in a coded column, or 0 if it is empty."""
-        kind = self._kinds[name]
-        assert isinstance(kind, Coded)
-        target, tag = divmod(self[name][row], 1 << self._tag_bits[name])
-        if not target:
+        bits, tables = self._codings[name]
+        cell = self[name][row]
+        if not (target := cell >> bits):
             return 0
-        table = kind.tables[tag] if tag < len(kind.tables) else None
-        if table is None or target > self._owner.count(table):
+        table, count = tables[cell ^ target << bits]
+        if target > count:
             raise MalformedError(f"{self.id.name}.{name} points outside its table")
         return table << 24 | target
 
@@ -90,6 +90,16 @@ class Table(dict[str, "array[int]"]):
         kind = self._kinds[name]
         assert isinstance(kind, Coded)
         return (token & _MAX_ROWS) << self._tag_bits[name] | kind.tables.index(token >> 24)
+
+    @lazy
+    def _codings(self) -> dict[str, tuple[int, list[tuple[int, int]]]]:
+        """For each coded column, the bits of its tag, and by tag a table with its size. An unused tag has no rows."""
+        codings = {}
+        for name, kind in self._kinds.items():
+            if isinstance(kind, Coded):
+                tables = [(0, 0) if each is None else (int(each), self._owner.count(each)) for each in kind.tables]
+                codings[name] = kind.bits, tables + [(0, 0)] * ((1 << kind.bits) - len(tables))
+        return codings
 
     def children(self, name: str, owner: int) -> Sequence[int]:
         """The rows that belong to `owner`, by the table's key column. It is a token if the column is coded."""

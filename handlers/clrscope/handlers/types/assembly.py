@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from clrscope.handlers.base.lazy import Deriving, lazy
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.blobs import MalformedError
+from clrscope.handlers.metadata.cross_references import named_type_token
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_of
 from clrscope.handlers.metadata.symbols import Symbols, load_symbols
@@ -32,6 +33,7 @@ class Assembly(Entity, Deriving):
         self.path = module.path
         self.name = module.identity.name
         self._types: dict[int, TypeDef] = {}
+        self._named: dict[int, TypeDef | None] = {}
         self._resolved: dict[tuple[str, str | None], TypeDef | None] = {}
 
     def type_at(self, row: int) -> TypeDef:
@@ -97,6 +99,13 @@ class Assembly(Entity, Deriving):
         if key not in self._resolved:
             self._resolved[key] = self._look_up(name)
         return self._resolved[key]
+
+    def named_type(self, token: int) -> TypeDef | None:
+        """As `resolve`, for a TypeDef, TypeRef or TypeSpec token, whose type arguments are not decoded."""
+        if token not in self._named:
+            named = named_type_token(self.module, token)
+            self._named[token] = self.resolve(self.module.type_name(named)) if named else None
+        return self._named[token]
 
     def _look_up(self, name: TypeName) -> TypeDef | None:
         if name.assembly not in (None, self.name):

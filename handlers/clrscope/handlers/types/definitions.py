@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.flags import MemberFlags, TypeFlags
-from clrscope.handlers.metadata.schema import TableId, token_of
+from clrscope.handlers.metadata.schema import TableId, table_of, token_of
 from clrscope.handlers.metadata.typesigs import NamedType, TypeName, TypeSig, substitute
 from clrscope.handlers.types import known
 from clrscope.handlers.types.annotations import OBLIVIOUS, annotate
@@ -88,10 +88,11 @@ class TypeDef(Entity):
     def kind(self) -> TypeKind:
         if self.flags & TypeFlags.INTERFACE:
             return TypeKind.INTERFACE
-        base = self._raw_base
-        if not isinstance(base, NamedType) or self.name.full == "System.Enum":
+        base = self._table.token("Extends", self.row)
+        if not base or table_of(base) == TableId.TypeSpec:
             return TypeKind.CLASS
-        return _KIND_BY_BASE.get(base.name.full, TypeKind.CLASS)
+        kind = _KIND_BY_BASE.get(self.module.type_name(base).full, TypeKind.CLASS)
+        return TypeKind.CLASS if kind is TypeKind.STRUCT and self.name.full == "System.Enum" else kind
 
     @property
     def is_interface(self) -> bool:
@@ -152,13 +153,16 @@ class TypeDef(Entity):
         return substitute(annotate(signature, owner, self.nullable_context), self.signature.arguments)
 
     @lazy
-    def _raw_base(self) -> TypeSig | None:
-        token = self.module.tables[TableId.TypeDef].token("Extends", self.row)
-        return self.module.type_signature(token) if token else None
+    def supertype_tokens(self) -> tuple[int, ...]:
+        """The base type's, which may be 0, then those of the listed interfaces."""
+        table = self.module.tables[TableId.InterfaceImpl]
+        interfaces = [table.token("Interface", row) for row in table.children("Class", self.row)]
+        return (self._table.token("Extends", self.row), *interfaces)
 
     @lazy
     def base_type(self) -> NamedType | None:
-        base = self._raw_base and self.bind(self._raw_base, self)
+        token = self._table.token("Extends", self.row)
+        base = self.bind(self.module.type_signature(token), self) if token else None
         return base if isinstance(base, NamedType) else None
 
     @lazy

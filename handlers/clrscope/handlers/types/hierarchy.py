@@ -62,6 +62,28 @@ def supertypes(start: TypeDef) -> list[Supertype]:
     return [*base_chain(start), *all_interfaces(start)]
 
 
+def ancestors(start: TypeDef, depth: int = 0) -> frozenset[TypeDef] | None:
+    """The definitions of `supertypes`, far more cheaply. None if one is missing."""
+    known, listed = start.assembly.derived(_ancestors_by_tokens), start.supertype_tokens
+    if listed not in known:
+        if depth > MAX_NESTING:
+            raise MalformedError(f"the base types or interfaces of {start.name.full} form a cycle")
+        found: set[TypeDef] = set()
+        for token in filter(None, listed):
+            direct = start.assembly.named_type(token)
+            above = ancestors(direct, depth + 1) if direct else None
+            if direct is None or above is None:
+                return known.setdefault(listed, None)
+            found |= above
+            found.add(direct)
+        known[listed] = frozenset(found)
+    return known[listed]
+
+
+def _ancestors_by_tokens(_: object) -> dict[tuple[int, ...], frozenset[TypeDef] | None]:
+    return {}
+
+
 def missing_assemblies(start: TypeDef) -> Iterator[str]:
     """Where the supertypes that could not be resolved were meant to be."""
     return (each.type.name.assembly for each in supertypes(start) if not each.definition and each.type.name.assembly)

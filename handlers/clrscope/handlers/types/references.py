@@ -7,18 +7,12 @@ from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import (
     member_references_named,
+    named_type_token,
     with_instantiations,
     without_instantiation,
 )
 from clrscope.handlers.metadata.schema import TableId, row_of, table_of
-from clrscope.handlers.metadata.typesigs import (
-    FunctionPointerType,
-    MethodSignature,
-    NamedType,
-    TypeSig,
-    substitute,
-    walk,
-)
+from clrscope.handlers.metadata.typesigs import MethodSignature, NamedType, TypeName, TypeSig, parts, substitute
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.hierarchy import base_chain
@@ -26,6 +20,7 @@ from clrscope.handlers.types.members import FieldDef, MethodDef
 
 MEMBER_TABLES = (TableId.MethodDef, TableId.Field, TableId.MemberRef, TableId.MethodSpec)
 """The tables whose tokens a `MemberReference` takes."""
+_TYPE_TABLES = (TableId.TypeRef, TableId.TypeSpec)
 
 Guard = Callable[[], AbstractContextManager[None]]
 """Entered around each reference that a search follows, so that one damaged reference need not end it."""
@@ -42,6 +37,7 @@ class MemberReference:
         if table_of(self._plain) not in MEMBER_TABLES:
             raise MalformedError("a token that should name a member does not")
         self.name = self._module.name(self._plain)
+        self._blob = self._module.tables[table_of(self._plain)]["Signature"][row_of(self._plain)]
 
     @lazy
     def parent(self) -> TypeSig:
@@ -49,18 +45,31 @@ class MemberReference:
         return self._module.member_parent(self._plain)
 
     @property
+    def _parent_token(self) -> int:
+        """0 for a definition."""
+        is_reference = table_of(self._plain) == TableId.MemberRef
+        return self._module.tables[TableId.MemberRef].token("Class", row_of(self._plain)) if is_reference else 0
+
+    @lazy
+    def parent_name(self) -> TypeName | None:
+        """Of `parent`, without decoding its type arguments. None for an array and the like."""
+        if table_of(parent := self._parent_token) in _TYPE_TABLES and (named := named_type_token(self._module, parent)):
+            return self._module.type_name(named)
+        return self.parent.name if isinstance(self.parent, NamedType) else None
+
+    @property
     def is_field(self) -> bool:
-        return self._module.signatures.is_field(self._module.signature_blob(self._plain))
+        return self._module.signatures.is_field(self._blob)
 
     @property
     def signature(self) -> MethodSignature:
         """A method's, as declared: generic parameters are not filled in."""
-        return self._module.signatures.method(self._module.signature_blob(self._plain))
+        return self._module.signatures.method(self._blob)
 
     @property
     def field_type(self) -> TypeSig:
         """A field's, as declared."""
-        return self._module.signatures.field(self._module.signature_blob(self._plain))
+        return self._module.signatures.field(self._blob)
 
     @property
     def type_arguments(self) -> tuple[TypeSig, ...]:
@@ -77,15 +86,13 @@ class MemberReference:
     @lazy
     def definition(self) -> MethodDef | FieldDef | None:
         """None if the assembly, the type or the member is missing, and for the methods of an array."""
-        token = self._plain
-        if table_of(token) == TableId.MemberRef:
-            # The call site of a vararg method names the method itself as its parent.
-            token = self._module.tables[TableId.MemberRef].token("Class", row_of(token))
+        token = self._parent_token or self._plain
+        # The call site of a vararg method names the method itself as its parent.
         if table_of(token) == TableId.MethodDef:
             return self.assembly.method_at(row_of(token))
         if table_of(token) == TableId.Field:
             return FieldDef(self.assembly.type_at(self._module.declaring_type_row(token)), row_of(token))
-        owner = self.assembly.resolve(self.parent)
+        owner = self.parent_name and self.assembly.resolve(self.parent_name)
         return self.find_in(owner) if owner else None
 
     def find_in(self, owner: TypeDef) -> MethodDef | FieldDef | None:
@@ -94,7 +101,9 @@ class MemberReference:
         The runtime looks for methods in base classes too, but not for constructors or fields.
         """
         if self.is_field:
-            named = (field for field in owner.fields if field.name == self.name)
+            named = (
+                FieldDef(owner, row) for row in owner.module.member_rows_named(TableId.Field, owner.row, self.name)
+            )
             return next((field for field in named if is_same_type(field.raw_type, self.field_type)), None)
         found = self._method_in(owner, ())
         if found or self.name in (".ctor", ".cctor"):
@@ -103,9 +112,11 @@ class MemberReference:
         return next(filter(None, inherited), None)
 
     def _method_in(self, owner: TypeDef, type_arguments: tuple[TypeSig, ...]) -> MethodDef | None:
-        for method in methods_named(owner, self.name):
-            if is_same_signature(method.raw_signature, self.signature, type_arguments):
-                return method
+        module, wanted = owner.module, self.signature
+        blobs = module.tables[TableId.MethodDef]["Signature"]
+        for row in module.member_rows_named(TableId.MethodDef, owner.row, self.name):
+            if is_same_signature(module.signatures.method(blobs[row]), wanted, type_arguments):
+                return MethodDef(owner, row)
         return None
 
 
@@ -116,14 +127,19 @@ def methods_named(owner: TypeDef, name: str) -> list[MethodDef]:
 
 def is_same_type(left: TypeSig, right: TypeSig) -> bool:
     """Stricter than `==`: custom modifiers count, and so does class against struct."""
-    return left == right and all(
-        a.traits.modifiers == b.traits.modifiers and _is_value_type(a) == _is_value_type(b)
-        for a, b in zip(walk(left), walk(right), strict=True)
-    )
+    if left is right:
+        return True
+    if type(left) is not type(right) or left.traits.modifiers != right.traits.modifiers:
+        return False
+    if isinstance(left, NamedType) and isinstance(right, NamedType):
+        if left.name.full != right.name.full or left.is_value_type != right.is_value_type:
+            return False
+        return left.arguments is right.arguments or _are_same_types(left.arguments, right.arguments)
+    return left == right and _are_same_types(parts(left), parts(right))
 
 
-def _is_value_type(signature: TypeSig) -> bool:
-    return isinstance(signature, NamedType) and signature.is_value_type
+def _are_same_types(left: tuple[TypeSig, ...], right: tuple[TypeSig, ...]) -> bool:
+    return len(left) == len(right) and all(map(is_same_type, left, right))
 
 
 def is_same_signature(
@@ -133,14 +149,17 @@ def is_same_signature(
     right_arguments: tuple[TypeSig, ...] = (),
 ) -> bool:
     """By `is_same_type`, once each side's type arguments are filled in."""
-    return len(left.parameters) == len(right.parameters) and is_same_type(
-        _as_type(left, left_arguments), _as_type(right, right_arguments)
-    )
+    if len(left.parameters) != len(right.parameters) or left.generic_count != right.generic_count:
+        return False
+    if left.has_this != right.has_this or left.convention != right.convention:
+        return False
+    if left_arguments or right_arguments:
+        return all(map(is_same_type, _types_of(left, left_arguments), _types_of(right, right_arguments)))
+    return _are_same_types(left.parameters, right.parameters) and is_same_type(left.return_type, right.return_type)
 
 
-def _as_type(signature: MethodSignature, type_arguments: tuple[TypeSig, ...]) -> TypeSig:
-    pointer = FunctionPointerType(signature)
-    return substitute(pointer, type_arguments) if type_arguments else pointer
+def _types_of(signature: MethodSignature, type_arguments: tuple[TypeSig, ...]) -> Iterable[TypeSig]:
+    return (substitute(each, type_arguments) for each in (*signature.parameters, signature.return_type))
 
 
 def tokens_of(

@@ -6,7 +6,7 @@ from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.entity import Access
-from clrscope.handlers.types.hierarchy import supertypes
+from clrscope.handlers.types.hierarchy import ancestors
 from clrscope.handlers.types.members import Member
 
 _VISIBLE_TO = "System.Runtime.CompilerServices.InternalsVisibleToAttribute"
@@ -54,6 +54,6 @@ def can_use_member(user: Assembly, member: Member, caller: TypeDef | None = None
 
 def is_family(caller: TypeDef, owner: TypeDef) -> bool:
     # A missing supertype may be the link.
-    if any(each.definition in (owner, None) for each in supertypes(caller)):
+    if (above := ancestors(caller)) is None or owner in above:
         return True
     return caller.enclosing is not None and is_family(caller.enclosing, owner)

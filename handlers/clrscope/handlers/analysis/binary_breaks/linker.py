@@ -1,6 +1,8 @@
 """Binds one assembly's references as the runtime would, and says which do not bind."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 
 from clrscope.handlers.analysis.binary_breaks.access import can_see_type, can_use_member
 from clrscope.handlers.analysis.binary_breaks.constraints import broken_constraint
@@ -9,10 +11,12 @@ from clrscope.handlers.analysis.binary_breaks.uses import signature_types
 from clrscope.handlers.analysis.il.sites import FIELD_ACCESS, Site
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.limits import MAX_NESTING
+from clrscope.handlers.metadata.blob_search import BlobSearch, spellings_in, type_spelling
+from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import without_instantiation
 from clrscope.handlers.metadata.flags import FieldFlags
-from clrscope.handlers.metadata.schema import TableId, table_of
-from clrscope.handlers.metadata.typesigs import NamedType, TypeName, TypeSig, substitute, walk
+from clrscope.handlers.metadata.schema import TableId, row_of, table_of, token_of
+from clrscope.handlers.metadata.typesigs import NamedType, TypeName, TypeSig, parts, substitute, walk
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.declarations import long_signature
 from clrscope.handlers.types.csharp.type_text import full_name, type_text
@@ -35,7 +39,10 @@ class Linker:
         self.assembly = assembly
         self._checks_versions = checks_versions
         self.module = assembly.module
-        self._types: dict[tuple[TypeName, str | None], Problem | None] = {}
+        self._types: dict[tuple[str, str | None], Problem | None] = {}
+        self._assemblies: dict[tuple[str, Assembly], Problem | None] = {}
+        self._constraints: dict[tuple[TypeParameter, str, str | None], str | None] = {}
+        self._type_lists = cache(self.module.signatures.type_list)
         self._references: dict[int, MemberReference] = {}
 
     def reference(self, token: int) -> MemberReference:
@@ -45,7 +52,12 @@ class Linker:
 
     def assembly_problem(self, name: str, asker: Assembly | None = None) -> Problem | None:
         """`asker` is the assembly whose forwarder names it, if it is not this one's own reference."""
-        asker = asker or self.assembly
+        key = name, asker or self.assembly
+        if key not in self._assemblies:
+            self._assemblies[key] = self._assembly_problem(*key)
+        return self._assemblies[key]
+
+    def _assembly_problem(self, name: str, asker: Assembly) -> Problem | None:
         found = asker.scope.find(name)
         if found is None:
             if damaged := next(iter(asker.scope.candidates(name)), None):
@@ -61,9 +73,10 @@ class Linker:
     def type_problem(self, name: TypeName) -> Problem | None:
         if name.assembly in (None, self.assembly.name):
             return None
-        if (name, name.assembly) not in self._types:
-            self._types[name, name.assembly] = self._type_problem(name)
-        return self._types[name, name.assembly]
+        key = name.full, name.assembly
+        if key not in self._types:
+            self._types[key] = self._type_problem(name)
+        return self._types[key]
 
     def _type_problem(self, name: TypeName) -> Problem | None:
         asker, home = self.assembly, name.assembly or ""
@@ -73,47 +86,62 @@ class Linker:
             if problem or found is None:
                 return problem
             if definition := found.own_type(name.full):
-                return self._definition_problem(definition)
+                return self._definition_problem(name, definition)
             forwarder = found.module.forwarders.get(outermost)
             if forwarder is None:
                 break
             asker, home = found, forwarder.assembly or ""
         return Problem("missingType", TYPE_LOAD, name.full, home, f"{home} neither defines nor forwards the type.")
 
-    def _definition_problem(self, definition: TypeDef) -> Problem | None:
-        name, home = definition.name, definition.assembly.name
-        if (name, not definition.is_value_type) in self._spellings:
+    def _definition_problem(self, name: TypeName, definition: TypeDef) -> Problem | None:
+        home = definition.assembly.name
+        if self._is_spelled(name, as_value_type=not definition.is_value_type):
             was = "reference" if definition.is_value_type else "value"
             text = f"It is a {definition.kind.value}, but was a {was} type when the code was compiled."
             return Problem("kindChanged", TYPE_LOAD, name.full, home, text)
         return None
 
-    @lazy
-    def _spellings(self) -> set[tuple[TypeName, bool]]:
-        """Each type in this assembly's own declarations and locals, and whether they take it for a value type."""
-        parts = (part for signature in self._signature_types() for part in walk(signature))
-        return {(part.name, part.is_value_type) for part in parts if isinstance(part, NamedType)}
+    def _is_spelled(self, name: TypeName, *, as_value_type: bool) -> bool:
+        """Whether this assembly's own declarations or locals take the type for that kind."""
+        spellings = (type_spelling(token, as_value_type) for token in self._type_references.get(name.full, ()))
+        needles = self._spellings.intersection(spellings)
+        return bool(needles) and any(
+            isinstance(part, NamedType) and part.is_value_type == as_value_type and part.name == name
+            for signature in self._signature_types(BlobSearch(self.module, needles))
+            for part in walk(signature)
+        )
 
-    def _signature_types(self) -> Iterator[TypeSig]:
-        tables, decode = self.module.tables, self.module.signatures
-        members = (TableId.MethodDef, TableId.Field)
-        for blob in {blob for table in members for blob in tables[table]["Signature"][1:]}:
-            if decode.is_field(blob):
-                yield decode.field(blob)
-            else:
-                yield from (decode.method(blob).return_type, *decode.method(blob).parameters)
-        yield from map(decode.specification, tables[TableId.TypeSpec]["Signature"][1:])
-        for blob in tables[TableId.StandAloneSig]["Signature"][1:]:
+    @lazy
+    def _spellings(self) -> set[bytes]:
+        return spellings_in(self.module.heaps.blobs, only_references=True)
+
+    @lazy
+    def _type_references(self) -> dict[str, list[int]]:
+        tokens: dict[str, list[int]] = {}
+        for row in self.module.tables[TableId.TypeRef].rows:
+            token = token_of(TableId.TypeRef, row)
+            with suppress(MalformedError):  # The sweep reports each row's damage.
+                tokens.setdefault(self.module.type_name(token).full, []).append(token)
+        return tokens
+
+    def _signature_types(self, found: BlobSearch) -> Iterator[TypeSig]:
+        def blobs(table: TableId) -> set[int]:
+            return {self.module.tables[table]["Signature"][row] for row in found.rows(table)}
+
+        decode = self.module.signatures
+        for method in map(decode.method, blobs(TableId.MethodDef)):
+            yield from (method.return_type, *method.parameters)
+        yield from map(decode.field, blobs(TableId.Field))
+        yield from map(decode.specification, blobs(TableId.TypeSpec))
+        for blob in blobs(TableId.StandAloneSig):
             if self.module.heaps.blob(blob).startswith(_LOCALS_HEADER):
                 yield from decode.type_list(blob)
 
     def member_problem(self, token: int) -> Problem | None:
         reference = self.reference(token)
-        parent = reference.parent
-        owner = self.assembly.resolve(parent)
-        if not isinstance(parent, NamedType) or owner is None or owner.module is self.module:
-            return None
-        if self.type_problem(parent.name):
+        name = reference.parent_name
+        owner = self.assembly.resolve(name) if name else None
+        if name is None or owner is None or owner.module is self.module or self.type_problem(name):
             return None
         member = reference.definition
         if member is None:
@@ -157,9 +185,12 @@ class Linker:
         member = self.reference(token).definition
         if member is None or member.module is self.module:
             return False
-        if isinstance(member, FieldDef) or member.access is not Access.PUBLIC:
+        if member.access is not Access.PUBLIC:
             return True
-        return member.is_abstract or (member.name == ".ctor" and member.declaring_type.is_abstract)
+        if isinstance(member, FieldDef):
+            return not member.is_static
+        owner = member.declaring_type
+        return owner.is_abstract and not owner.is_interface and (member.is_abstract or member.name == ".ctor")
 
     def instruction_problem(self, site: Site) -> Problem | None:
         """What is wrong with the way that an instruction uses a type or member that binds."""
@@ -196,32 +227,39 @@ class Linker:
         """For a TypeSpec or a MethodSpec."""
         if table_of(token) == TableId.TypeSpec:
             return self.constraint_problem(self.module.type_signature(token))
-        reference = self.reference(token)
+        arguments = self._type_lists(self.module.tables[TableId.MethodSpec]["Instantiation"][row_of(token)])
         method = self.reference(without_instantiation(self.module, token)).definition
         if isinstance(method, MethodDef) and method.module is not self.module:
-            found = self._violation(method.type_parameters, reference.method_arguments, "VerificationException")
+            found = self._violation(method.type_parameters, arguments, "VerificationException")
             if found:
                 return found
-        return next(filter(None, map(self.constraint_problem, reference.method_arguments)), None)
+        return next(filter(None, map(self.constraint_problem, arguments)), None)
 
     def constraint_problem(self, signature: TypeSig) -> Problem | None:
-        for part in walk(signature):
-            if isinstance(part, NamedType) and part.arguments:
-                definition = self.assembly.resolve(part)
-                if definition and (found := self._violation(definition.type_parameters, part.arguments, TYPE_LOAD)):
-                    return found
-        return None
+        if not (inner := parts(signature)):
+            return None
+        definition = self.assembly.resolve(signature)
+        found = definition and self._violation(definition.type_parameters, inner, TYPE_LOAD)
+        return found or next(filter(None, map(self.constraint_problem, inner)), None)
 
     def _violation(
         self, parameters: Sequence[TypeParameter], arguments: Sequence[TypeSig], exception: str
     ) -> Problem | None:
         for parameter, argument in zip(parameters, arguments, strict=False):
-            if broken := broken_constraint(parameter, argument, self.assembly):
+            if broken := self._broken_constraint(parameter, argument):
                 owner = parameter.owner
                 name = full_name(owner.signature) if isinstance(owner, TypeDef) else member_name(owner)
                 text = f"{type_text(argument)} does not meet the constraint {parameter.name} : {broken}."
                 return Problem("constraintViolated", exception, name, owner.assembly.name, text)
         return None
+
+    def _broken_constraint(self, parameter: TypeParameter, argument: TypeSig) -> str | None:
+        if not isinstance(argument, NamedType):
+            return broken_constraint(parameter, argument, self.assembly)
+        key = parameter, argument.name.full, argument.name.assembly
+        if key not in self._constraints:
+            self._constraints[key] = broken_constraint(parameter, argument, self.assembly)
+        return self._constraints[key]
 
     def site_problem(self, site: Site) -> Problem | None:
         """The first thing that fails when the runtime compiles this instruction."""

@@ -6,6 +6,7 @@ from clrscope.handlers.analysis.binary_breaks.certainty import CERTAINTIES, Judg
 from clrscope.handlers.analysis.binary_breaks.hosting import HostedScope
 from clrscope.handlers.analysis.binary_breaks.problems import Problem
 from clrscope.handlers.analysis.binary_breaks.sweep import Need, sweep
+from clrscope.handlers.analysis.binary_breaks.type_loading import TypeLoader
 from clrscope.handlers.analysis.il.sites import unreadable_bodies
 from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.types.scope import Scope
@@ -25,11 +26,11 @@ class ProgramCheck(NamedTuple):
 
 def check_program(scope: Scope, search: Search) -> ProgramCheck:
     needs: dict[Problem, list[Need]] = {}
-    assemblies = []
+    assemblies, loader = [], TypeLoader()
     for assembly in scope.scan(search.monitor, search.unreadable):
         assemblies.append(assembly)
         with search.surviving(assembly):
-            for problem, need in sweep(assembly, search).items():
+            for problem, need in sweep(assembly, search, loader).items():
                 needs.setdefault(problem, []).append(need)
             search.unreadable += unreadable_bodies(assembly)
     judge = Judge(scope, assemblies)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from clrscope.handlers.analysis.binary_breaks.linker import Linker
 from clrscope.handlers.analysis.binary_breaks.problems import Problem
+from clrscope.handlers.analysis.binary_breaks.suspects import constrained_instantiations, doubtful_members
 from clrscope.handlers.analysis.binary_breaks.type_loading import TypeLoader
 from clrscope.handlers.analysis.binary_breaks.uses import Use, token_uses, type_uses
 from clrscope.handlers.analysis.il.sites import sites_of_tokens
@@ -38,34 +39,36 @@ class Need:
         return list(dict.fromkeys(found))
 
 
-def sweep(assembly: Assembly, search: Search) -> dict[Problem, Need]:
-    run = _Sweep(assembly, search)
-    checks = {
-        TableId.TypeRef: run.type_reference,
-        TableId.MemberRef: run.member_reference,
-        TableId.TypeSpec: run.instantiation,
-        TableId.MethodSpec: run.instantiation,
-        TableId.TypeDef: run.own_type,
-    }
-    for table, check in checks.items():
-        for row in assembly.module.tables[table].rows:
+def sweep(assembly: Assembly, search: Search, loader: TypeLoader | None = None) -> dict[Problem, Need]:
+    """The assemblies of one scope may share a `loader`."""
+    linker, tables = Linker(assembly), assembly.module.tables
+    run = _Sweep(linker, search, loader or TypeLoader())
+    checks = (
+        (run.type_reference, (token_of(TableId.TypeRef, row) for row in tables[TableId.TypeRef].rows)),
+        (run.member_reference, run.members),
+        (run.instantiation, constrained_instantiations(linker)),
+        (run.own_type, (token_of(TableId.TypeDef, row) for row in tables[TableId.TypeDef].rows)),
+    )
+    for check, tokens in checks:
+        for token in tokens:
             search.monitor.check()
             try:
-                check(token_of(table, row))
+                check(token)
             except MalformedError as error:
-                search.note_damage(assembly, error, token_of(table, row))
+                search.note_damage(assembly, error, token)
     with search.surviving(assembly):
         run.instructions()
     return run.needs
 
 
 class _Sweep:
-    def __init__(self, assembly: Assembly, search: Search) -> None:
+    def __init__(self, linker: Linker, search: Search, loader: TypeLoader) -> None:
         self.needs: dict[Problem, Need] = {}
-        self._assembly = assembly
+        self.members = doubtful_members(linker)
+        self._assembly = linker.assembly
         self._search = search
-        self._linker = Linker(assembly)
-        self._loader = TypeLoader()
+        self._linker = linker
+        self._loader = loader
         self._doubtful: list[int] = []
         """Tokens that bind, but that an instruction can still misuse."""
 
@@ -81,9 +84,9 @@ class _Sweep:
 
     def member_reference(self, token: int) -> None:
         if problem := self._linker.member_problem(token):
-            self._need(problem).tokens.append(token)
+            self._need(problem).tokens += self.members[token]
         elif self._linker.depends_on_site(token):
-            self._doubtful.append(token)
+            self._doubtful += self.members[token]
 
     def instantiation(self, token: int) -> None:
         if problem := self._linker.instantiation_problem(token):

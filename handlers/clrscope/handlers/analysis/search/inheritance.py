@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 
+from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.cross_references import direct_subtypes
 from clrscope.handlers.metadata.flags import MethodFlags
@@ -86,15 +87,27 @@ def declarations_of(method: MethodDef, owner: TypeDef | None = None) -> list[Met
 
 def implementations_in(owner: TypeDef, method: MethodDef) -> list[MethodDef]:
     """What a virtual call to `method` runs on an `owner`: one method for each construction of a generic interface."""
-    if not method.flags & MethodFlags.VIRTUAL:
-        return []
-    chain = [Supertype(owner.signature, owner), *base_chain(owner)]
-    if not method.declaring_type.is_interface:
-        levels = (level for level, each in enumerate(chain) if each.definition == method.declaring_type)
-        return [_last_override(chain, level, method) for level in levels]
-    interfaces = all_interfaces(owner)
-    constructions = (each for each in interfaces if each.definition == method.declaring_type)
-    return [_interface_method(chain, interfaces, each, method) for each in constructions]
+    return VirtualCalls(owner).targets(method) if method.flags & MethodFlags.VIRTUAL else []
+
+
+class VirtualCalls:
+    """`implementations_in`, for many virtual methods on one type."""
+
+    def __init__(self, owner: TypeDef) -> None:
+        self._owner = owner
+        self._chain = [Supertype(owner.signature, owner), *base_chain(owner)]
+
+    @lazy
+    def _interfaces(self) -> list[Supertype]:
+        return all_interfaces(self._owner)
+
+    def targets(self, method: MethodDef) -> list[MethodDef]:
+        chain, declaring = self._chain, method.declaring_type
+        if not declaring.is_interface:
+            levels = (level for level, each in enumerate(chain) if each.definition == declaring)
+            return [_last_override(chain, level, method) for level in levels]
+        constructions = (each for each in self._interfaces if each.definition == declaring)
+        return [_interface_method(chain, self._interfaces, each, method) for each in constructions]
 
 
 def _last_override(chain: list[Supertype], level: int, method: MethodDef) -> MethodDef:
