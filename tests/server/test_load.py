@@ -17,7 +17,7 @@ from clrscope.handlers.toolchain.processes import MAX_CHILDREN_OF_A_KIND, Progra
 from clrscope.handlers.types.library import Library
 from tests.support.builds import built_dll
 from tests.support.client import connect
-from tests.support.dotnet import runtime_folder
+from tests.support.dotnet import runtime_folder, sdk_folder
 from tests.support.raw_server import RawServer
 
 
@@ -86,6 +86,19 @@ def test_progress_only_rises(monkeypatch):
     assert [done for done, _ in sent] == sorted({done for done, _ in sent})
     assert len(sent) == 12
     assert all(done <= total for done, total in sent if total)
+
+
+def test_a_client_hears_rising_progress_from_work_of_several_parts():
+    heard = []
+
+    async def listen(done, *_):
+        heard.append(done)
+
+    program = {"assemblyPath": str(sdk_folder() / "Roslyn" / "bincore" / "csc.dll")}
+    with connect() as session:
+        assert not session.run("call_tool", "find_missing_references", program, progress_callback=listen).is_error
+    assert len(heard) > 1
+    assert heard == sorted(set(heard))
 
 
 @pytest.mark.parametrize("limit", [None, 12_000])

@@ -1,14 +1,24 @@
 """What Windows, macOS and other ways of installing .NET do, imitated."""
 
 import os
+import shutil
+import ssl
 import sys
 from types import SimpleNamespace
 
 import pytest
 
+from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import read_file, stamp_of
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.calls.catalogue import catalogue
+from clrscope.handlers.cli import findings
+from clrscope.handlers.server.arguments import checked_arguments
 from clrscope.handlers.toolchain import dotnet
-from tests.support.dotnet import dotnet_root, run_dotnet
+from clrscope.handlers.toolchain.ilspy import require_runtime
+from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
+from tests.support.assemblies import open_assembly, python_runtime
+from tests.support.dotnet import dotnet_root, run_dotnet, runtime_folder, sdk_folder
 
 
 @pytest.fixture
@@ -77,3 +87,60 @@ def test_the_package_cache_follows_dotnet_cli_home_as_nugets_does(monkeypatch, t
     monkeypatch.setenv("DOTNET_CLI_HOME", str(tmp_path))
     listed = run_dotnet("nuget", "locals", "global-packages", "--list", cwd=tmp_path).stdout
     assert listed.partition("global-packages: ")[2].strip().rstrip(os.sep) == str(dotnet.default_packages_folder())
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize("colon", [":", "%3A", "%3a"])
+def test_a_uri_with_a_drive_becomes_a_windows_path(colon, monkeypatch):
+    if sys.platform != "win32":
+        monkeypatch.setattr("urllib.request.url2pathname", pytest.importorskip("nturl2path").url2pathname)
+    given = {"assemblyPath": f"file:///c{colon}/my%20src/App.dll"}
+    path = checked_arguments(catalogue().tools["get_assembly_info"], given)["assemblyPath"]
+    assert path.lower() == r"c:\my src\app.dll"
+
+
+@pytest.mark.quick
+def test_a_download_on_a_mac_trusts_the_keychain(mirror, monkeypatch):
+    """python.org's Python for macOS comes with no root certificates."""
+    contexts = []
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr("truststore.SSLContext", lambda kind: contexts.append(kind) or ssl.SSLContext(kind))
+    monkeypatch.setattr("platform.system", lambda: "Darwin")
+    assert require_netcoredbg(Monitor()).is_file()
+    assert contexts
+
+
+@pytest.mark.parametrize("has_pack", [False, True])
+def test_dotnet_framework_is_found_with_only_the_variables_that_clients_pass_on(has_pack, monkeypatch, tmp_path):
+    pack = tmp_path / "Program Files (x86)/Reference Assemblies/Microsoft/Framework/.NETFramework/v4.7.2"
+    runtime = tmp_path / "Windows/Microsoft.NET/Framework64/v4.0.30319"
+    (runtime / "WPF").mkdir(parents=True)
+    shutil.copy(python_runtime(), runtime / "WPF" / "PresentationCore.dll")
+    for folder in (runtime, pack)[: 1 + has_pack]:
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(sdk_folder() / "ref" / "mscorlib.dll", folder)
+    for name in ("PROGRAMFILES", "PROGRAMFILES(X86)"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SYSTEMROOT", str(tmp_path / "Windows"))
+    tools = sdk_folder() / "Sdks/Microsoft.NET.Sdk/tools/net472"
+    scope = open_assembly(tools / "Microsoft.NET.Build.Tasks.dll").scope
+    assert scope.framework.kind == ("referencePack" if has_pack else "hostRuntime")
+    assert scope.find("mscorlib").path.parent == (pack if has_pack else runtime)
+    assert scope.find("PresentationCore").path.parent == runtime / "WPF"
+
+
+def test_the_decompiler_takes_only_a_runtime_of_pythons_architecture(real_root, bare_machine, monkeypatch):
+    own, real = dotnet.python_architecture(), runtime_folder()
+    other = "x64" if own == "arm64" else "arm64"
+    foreign = bare_machine / "foreign" / real.relative_to(real_root)
+    foreign.mkdir(parents=True)
+    (foreign / "System.Private.CoreLib.dll").touch()
+    deps = "Microsoft.NETCore.App.deps.json"
+    (foreign / deps).write_bytes((real / deps).read_bytes().replace(f"-{own}".encode(), f"-{other}".encode()))
+    monkeypatch.setenv("DOTNET_ROOT", str(bare_machine / "foreign"))
+    with pytest.raises(ToolError, match=f"Python is {own}, and the .NET in .*foreign is {other}"):
+        require_runtime()
+    assert findings.decompiler().state == "broken"
+    monkeypatch.setenv(f"DOTNET_ROOT_{other.upper()}", str(real_root))
+    assert require_runtime().parent == real.parent

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.limits import MAX_DECOMPRESSED_BYTES, MAX_FILE_BYTES
@@ -54,6 +55,17 @@ def is_folder(path: Path) -> bool:
 def absolute(path: str | Path) -> Path:
     """Without `.` and `..`, and with links left as the user wrote them."""
     return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def path_of_uri(uri: str) -> str | None:
+    """None unless it is a `file:` URI with no other host than this one. Raises ValueError or OSError if malformed."""
+    from urllib.request import url2pathname  # Slow to import.
+
+    parts = urlsplit(uri)
+    if parts.scheme != "file" or parts.netloc not in ("", "localhost"):
+        return None
+    # VS Code escapes the colon of a drive, which Python 3.11 then takes for a folder.
+    return url2pathname(parts.path.replace("%3A", ":").replace("%3a", ":"))
 
 
 def list_folder(folder: Path) -> list[Path]:

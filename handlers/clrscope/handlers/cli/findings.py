@@ -65,7 +65,7 @@ def _versions(relative: str) -> str:
 
 def _runtime() -> Finding:
     found = _versions("shared/Microsoft.NETCore.App")
-    if ilspy.find_runtime():
+    if any(ilspy.recent_runtimes()):
         return Finding(RUNTIME, "ok", found)
     detail = f"none of version {OLDEST_MAJOR} or later" + (f", only {found}" if found else "")
     return Finding(RUNTIME, "broken" if variable("DOTNET_ROOT") else "missing", detail, _dotnet_fix())
@@ -109,6 +109,11 @@ def decompiler() -> Finding:
         engine = ilspy.find_engine()
     except ToolError as error:
         return Finding(ILSPY, "broken", error.message, "Correct or unset CLRSCOPE_DECOMPILER.", loss)
+    try:
+        if any(ilspy.recent_runtimes()):  # Having none is the runtime's own finding.
+            ilspy.require_runtime()
+    except ToolError as error:
+        return Finding(ILSPY, "broken", error.message, error.suggestion or "", loss)
     if engine:
         return Finding(ILSPY, "ok", f"{engine.path} (from {engine.origin})")
     fix = _run_setup(f"Name a copy of {ilspy.FILE_NAME} {ilspy.VERSION} in CLRSCOPE_DECOMPILER.")

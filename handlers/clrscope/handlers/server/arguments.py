@@ -6,12 +6,11 @@ import shlex
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from jsonschema import Draft202012Validator, ValidationError
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
+from clrscope.handlers.base.files import path_of_uri
 from clrscope.handlers.base.limits import MAX_ARGUMENT_CHARS
 from clrscope.handlers.calls.catalogue import ToolSpec, catalogue
 
@@ -116,8 +115,8 @@ def _path(text: str) -> str:
     if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
         text = text[1:-1]
     try:
-        if text.lower().startswith("file:") and (uri := urlsplit(text)).netloc in ("", "localhost"):
-            return url2pathname(uri.path)
+        if text.lower().startswith("file:"):
+            return path_of_uri(text) or text
         return str(Path(text).expanduser()) if text.startswith("~") else text
     except (RuntimeError, ValueError, OSError):  # No such user, or not a URI after all.
         return text

@@ -2,8 +2,6 @@
 
 import asyncio
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import anyio
 import mcp_types as types
@@ -11,7 +9,7 @@ from mcp import MCPError
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from pydantic import ValidationError
 
-from clrscope.handlers.base.files import absolute, is_folder
+from clrscope.handlers.base.files import absolute, is_folder, path_of_uri
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.options import RuntimeOptions
 from clrscope.handlers.server.client_link import Context, InputNeededError
@@ -54,7 +52,7 @@ class ClientRoots:
 
 def _folder(uri: str) -> Path | None:
     """None unless it is a folder on this machine."""
-    parts = urlsplit(uri)
-    # VS Code escapes the colon of a drive.
-    path = absolute(url2pathname(parts.path.replace("%3A", ":").replace("%3a", ":")))
-    return path if parts.scheme == "file" and parts.netloc in ("", "localhost") and is_folder(path) else None
+    with falling_back(ValueError, OSError):
+        if (text := path_of_uri(uri)) and is_folder(path := absolute(text)):
+            return path
+    return None

@@ -18,7 +18,7 @@ from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.opening import assemblies_in
 from clrscope.handlers.source.ilspy.process import Worker, WorkerStoppedError
 from clrscope.handlers.source.ownership import with_nested
-from clrscope.handlers.toolchain.ilspy import OLDEST_RUNTIME, fetch_engine, find_runtime
+from clrscope.handlers.toolchain.ilspy import fetch_engine, require_runtime
 from clrscope.handlers.toolchain.processes import Programs
 from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef
@@ -111,13 +111,7 @@ class Decompiler:
         if self._worker and self._worker.is_running:
             return self._worker
         self.close()
-        runtime = find_runtime()
-        if runtime is None:
-            raise ToolError(
-                ErrorCode.DECOMPILER_UNAVAILABLE,
-                f"Decompiling needs a .NET runtime, version {OLDEST_RUNTIME} or later, and none was found.",
-                suggestion="Install .NET, or name its folder in DOTNET_ROOT. get_method_il works without it.",
-            )
+        runtime = require_runtime()
         engine = fetch_engine(self._programs, monitor)
         greeting: dict[str, Any]
         try:

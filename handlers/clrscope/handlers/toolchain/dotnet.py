@@ -35,6 +35,7 @@ _REGISTRATIONS = Path("/etc/dotnet")
 """Where installers on Linux and macOS write the folder that they chose."""
 _ARCHITECTURES = {"amd64": "x64", "x86_64": "x64", "aarch64": "arm64", "i686": "x86", "win32": "x86"}
 _WRAPPER_SECONDS = 20
+_RUNTIME_TARGET = re.compile(rb'"\.NETCoreApp,Version=v[0-9.]+/[\w.-]+-(x64|x86|arm64|arm)"')
 _LISTED_RUNTIME = re.compile(r"^Microsoft\.NETCore\.App \S+ \[(.+)\]\s*$", re.MULTILINE)
 
 
@@ -42,6 +43,14 @@ def python_architecture() -> str:
     """In .NET's words. On Windows, `platform.machine` gives the system's even when Python is emulated."""
     name = sysconfig.get_platform().removeprefix("win-") if sys.platform == "win32" else platform.machine()
     return _ARCHITECTURES.get(name.lower(), name.lower())
+
+
+def runtime_architecture(runtime: Path) -> str | None:
+    """Of a version folder of the base framework. None if it does not say."""
+    with falling_back(OSError):
+        match = _RUNTIME_TARGET.search((runtime / "Microsoft.NETCore.App.deps.json").read_bytes())
+        return match[1].decode() if match else None
+    return None
 
 
 def dotnet_roots() -> list[Path]:
@@ -98,6 +107,13 @@ def program_folders() -> list[Path]:
     windows = windows_folder()
     usual = _named_in("PROGRAMFILES") or ([windows.parent / "Program Files"] if windows else [])
     return [*usual, *(_named_in("PROGRAMFILES(X86)") or [Path(f"{folder} (x86)") for folder in usual])]
+
+
+def classic_runtime(major: int) -> Path | None:
+    """The .NET Framework that Windows has installed for programs of this major version."""
+    windows, version = windows_folder(), "v4.0.30319" if major >= 4 else "v2.0.50727"
+    folders = (windows / "Microsoft.NET" / name / version for name in ("Framework64", "Framework") if windows)
+    return next((folder for folder in folders if is_file(folder / "mscorlib.dll")), None)
 
 
 def find_dotnet(*, with_sdk: bool = False) -> Path | None:

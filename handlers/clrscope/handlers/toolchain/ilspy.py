@@ -1,7 +1,6 @@
 """Finds or fetches ILSpy's engine, ICSharpCode.Decompiler.dll, and finds a runtime to load it in."""
 
 import hashlib
-import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,7 +12,15 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.settings import cache_folder, is_offline, variable
 from clrscope.handlers.base.versions import version_key
 from clrscope.handlers.toolchain.conda import install_from_conda_forge, installed_prefix
-from clrscope.handlers.toolchain.dotnet import default_packages_folder, dotnet_roots, find_dotnet, version_folders
+from clrscope.handlers.toolchain.dotnet import (
+    cli_home,
+    default_packages_folder,
+    dotnet_roots,
+    find_dotnet,
+    python_architecture,
+    runtime_architecture,
+    version_folders,
+)
 from clrscope.handlers.toolchain.processes import Programs, dotnet_variables
 
 PACKAGE, VERSION = "ICSharpCode.Decompiler", "9.1.0.7988"
@@ -54,14 +61,29 @@ def find_engine() -> Engine | None:
     return next((engine for engine in _installed_engines() if is_file(engine.path)), None)
 
 
-def find_runtime() -> Path | None:
-    """The folder of the newest .NET runtime that can load the engine."""
+def recent_runtimes() -> Iterator[Path]:
+    """The folders of the .NET runtimes that are new enough for the engine, best first."""
     for root in dotnet_roots():
         for runtime in version_folders(root / "shared" / "Microsoft.NETCore.App"):
             is_new_enough = version_key(runtime.name)[0][0] >= OLDEST_RUNTIME
             if is_new_enough and is_file(runtime / "System.Private.CoreLib.dll"):
-                return runtime
-    return None
+                yield runtime
+
+
+def require_runtime() -> Path:
+    """The best one that a Python process can load."""
+    own, foreign = python_architecture(), None
+    for runtime in recent_runtimes():
+        if (architecture := runtime_architecture(runtime)) in (own, None):
+            return runtime
+        foreign = foreign or f"Python is {own}, and the .NET in {runtime.parents[2]} is {architecture}."
+    if foreign:
+        problem = f"Decompiling needs Python and .NET of one architecture. {foreign}"
+        remedy = f"Install the {own} .NET runtime as well, or run clrscope on a Python that matches."
+    else:
+        problem = f"Decompiling needs a .NET runtime, version {OLDEST_RUNTIME} or later, and none was found."
+        remedy = "Install .NET, or name its folder in DOTNET_ROOT."
+    raise ToolError(ErrorCode.DECOMPILER_UNAVAILABLE, problem, suggestion=f"{remedy} get_method_il works without it.")
 
 
 def fetch_engine(programs: Programs, monitor: Monitor) -> Engine:
@@ -101,7 +123,7 @@ def _installed_engines() -> Iterator[Engine]:
             # NuGet writes the hash file last, so a package without one is half unpacked.
             if any(folder.glob("*.nupkg.sha512")):
                 yield Engine(folder / "lib" / "netstandard2.0" / FILE_NAME, "NuGet")
-    global_tools = Path(os.environ.get("DOTNET_CLI_HOME") or Path.home(), ".dotnet", "tools", ".store")
+    global_tools = cli_home() / ".dotnet" / "tools" / ".store"
     for folder in (*_supported(global_tools / "ilspycmd"), *_supported(user_packages / "ilspycmd")):
         yield from (Engine(path, "ilspycmd") for path in sorted(folder.glob(f"**/tools/*/any/{FILE_NAME}")))
     if prefix := installed_prefix(*_CONDA_PACKAGE):

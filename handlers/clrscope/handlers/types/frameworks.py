@@ -1,8 +1,7 @@
 """Which framework an assembly targets, and the folders that hold that framework's assemblies."""
 
-import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,7 +11,7 @@ from clrscope.handlers.metadata.attributes import attributes_of
 from clrscope.handlers.metadata.module import Module
 from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.projects.nuget_cache import packages_folder
-from clrscope.handlers.toolchain.dotnet import dotnet_roots, version_folders
+from clrscope.handlers.toolchain.dotnet import classic_runtime, dotnet_roots, program_folders, version_folders
 from clrscope.handlers.types import known
 
 CORE_APP, STANDARD, FRAMEWORK = ".NETCoreApp", ".NETStandard", ".NETFramework"
@@ -110,8 +109,13 @@ def resolve_framework(
         "referencePack" if packs[names[0]] else "hostRuntime" if runtimes else "none",
         found,
         [name for name, pack in packs.items() if not pack],
-        [*(each for pack in found for each in (pack.folder, pack.folder / "Facades")), *runtimes],
+        [*(each for pack in found for each in (pack.folder, pack.folder / "Facades")), *runtime_folders(runtimes)],
     )
+
+
+def runtime_folders(runtimes: Iterable[Path | None]) -> list[Path]:
+    """.NET Framework keeps WPF's assemblies one folder down."""
+    return [each for runtime in runtimes if runtime for each in (runtime, runtime / "WPF") if is_folder(each)]
 
 
 def pack_names(target: TargetFramework | None, declared: Sequence[str]) -> list[str]:
@@ -138,8 +142,8 @@ def find_pack(
         return None
     dotted = ".".join(map(str, target.version))
     if target.family == FRAMEWORK:
-        if program_files := os.environ.get("PROGRAMFILES(X86)"):
-            folder = Path(program_files, "Reference Assemblies/Microsoft/Framework", FRAMEWORK, f"v{dotted}")
+        for programs in program_folders():
+            folder = programs / "Reference Assemblies/Microsoft/Framework" / FRAMEWORK / f"v{dotted}"
             if is_file(watch.add(folder / "mscorlib.dll")):
                 return Pack(FRAMEWORK, dotted, folder)
         package, inside = (
@@ -159,7 +163,10 @@ def find_pack(
 
 
 def find_runtime(name: str, target: TargetFramework | None, roots: list[Path], watch: Watch) -> Path | None:
-    """The target's own major version if it is installed, else the newest."""
+    """The target's own major version if it is installed, else the newest. Only Windows has .NET Framework's."""
+    is_classic = target and target.family == FRAMEWORK and name == BASE_FRAMEWORK
+    if target and is_classic and (classic := classic_runtime(target.version[0])):
+        return classic
     installed = [each for root in roots for each in version_folders(watch.add(root / "shared" / name))]
     major = f"{target.version[0]}." if target and target.family == CORE_APP else ""
     return next((each for each in installed if each.name.startswith(major)), installed[0] if installed else None)

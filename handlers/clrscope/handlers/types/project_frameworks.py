@@ -18,6 +18,7 @@ from clrscope.handlers.types.frameworks import (
     find_pack,
     find_runtime,
     pack_names,
+    runtime_folders,
 )
 
 _FAMILIES = {CORE: CORE_APP, STANDARD_MONIKER: STANDARD, CLASSIC: FRAMEWORK}
@@ -64,11 +65,11 @@ def framework_for(
         stand_ins = (runtimes.get(name) for name, pack in packs.items() if not pack and shared is not None)
         api = [*references, *filter(None, stand_ins)]
     else:
-        api = list(filter(None, runtimes.values()))
+        api = runtime_folders(runtimes.values())
     return FrameworkResolution(
         "referencePack" if has_pack else "hostRuntime" if api else "none",
         found,
         [name for name, pack in packs.items() if not pack and (shared is not None or name == names[0])],
-        list(dict.fromkeys([*api, *references, *filter(None, runtimes.values())])),
+        list(dict.fromkeys([*api, *references, *runtime_folders(runtimes.values())])),
         api,
     )
