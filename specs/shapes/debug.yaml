@@ -100,6 +100,7 @@ argumentSets:
       hitCount: {type: integer, optional: true, minimum: 1, description: Stop from this pass on.}
       logMessage:
         {type: string, optional: true, maxLength: 1000, description: "Print this and run on, such as total={total}."}
+      compiled: {type: boolean, optional: true, description: "Build those three into a temporary copy, for hot code."}
     errors: [UnsupportedExpression]
 
 shapes:
@@ -128,6 +129,8 @@ shapes:
       condition: {type: string, optional: true}
       hitCount: {type: integer, optional: true}
       logMessage: {type: string, optional: true}
+      compiled: {type: boolean, optional: true}
+      passes: {type: integer, optional: true, description: "With a condition, how often it was reached in this run."}
       hits: {type: integer, description: Passes in this run on which the condition held.}
       message: {type: string, optional: true, description: "Why it is not bound, or a warning."}
 

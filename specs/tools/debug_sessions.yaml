@@ -140,7 +140,7 @@ tools:
     kind: debug.stop
     output: StopReport
     errors: [DebuggerFailed, DebuggerNotFound, ProgramNotFound, InvalidProgram, InvalidAssembly, BuildFailed, LaunchProfileNotFound,
-             TestNotFound, AmbiguousTest]
+             TestNotFound, AmbiguousTest, UnsupportedExpression]
     examples:
       - title: Back to the same breakpoint
         needs: recorded_debugger
@@ -260,7 +260,7 @@ tools:
         timeoutMs: {type: integer, minimum: 0, maximum: 600000, default: 0, description: How long to wait for a stop or an exit.}
     kind: debug.stop
     output: StopReport
-    errors: [BuildFailed, InvalidProgram, TestNotFound, AmbiguousTest, DebuggerFailed]
+    errors: [BuildFailed, InvalidProgram, TestNotFound, AmbiguousTest, DebuggerFailed, UnsupportedExpression]
     examples:
       - title: At a breakpoint
         needs: recorded_debugger
@@ -278,6 +278,8 @@ tools:
       properties:
         lines: {type: integer, minimum: 1, maximum: 10000, default: 20}
         before: {type: integer, minimum: 1, description: "To page back, the last reply's firstLine."}
+        breakpointId: {type: integer, description: Only this compiled breakpoint's log.}
+      errors: [BreakpointNotFound]
     kind: debug.output
     output:
       properties:

@@ -56,6 +56,8 @@ if TYPE_CHECKING:
         condition: str | None
         hit_count: int | None
         log_message: str | None
+        compiled: bool | None
+        passes: int | None
         hits: int
         message: str | None
         session_id: str | None

@@ -94,6 +94,7 @@ class StatusRequest(SessionArguments):
 class OutputRequest(SessionArguments):
     lines: Annotated[int, Field(ge=1, le=10000)] = 20
     before: Annotated[int | None, Field(ge=1)] = None
+    breakpoint_id: Annotated[int | None, Field(alias="breakpointId")] = None
 
 
 class TerminateRequest(SessionArguments):

@@ -266,6 +266,7 @@ class BreakpointArguments(Model):
     condition: Annotated[str | None, Field(max_length=1000)] = None
     hit_count: Annotated[int | None, Field(alias="hitCount", ge=1)] = None
     log_message: Annotated[str | None, Field(alias="logMessage", max_length=1000)] = None
+    compiled: bool | None = None
 
 
 class BreakpointRequest(Model):
@@ -282,6 +283,7 @@ class BreakpointRequest(Model):
     condition: Annotated[str | None, Field(max_length=1000)] = None
     hit_count: Annotated[int | None, Field(alias="hitCount", ge=1)] = None
     log_message: Annotated[str | None, Field(alias="logMessage", max_length=1000)] = None
+    compiled: bool | None = None
 
 
 class SourceLine(Model):
@@ -307,6 +309,8 @@ class BreakpointState(Model):
     condition: str | None = None
     hit_count: Annotated[int | None, Field(alias="hitCount")] = None
     log_message: Annotated[str | None, Field(alias="logMessage")] = None
+    compiled: bool | None = None
+    passes: int | None = None
     hits: int
     message: str | None = None
     if TYPE_CHECKING:
@@ -816,6 +820,8 @@ if TYPE_CHECKING:
         condition: str | None
         hit_count: int | None
         log_message: str | None
+        compiled: bool | None
+        passes: int | None
         hits: int
         message: str | None
 

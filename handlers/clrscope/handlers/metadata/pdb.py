@@ -28,7 +28,7 @@ _LANGUAGES = {
 }
 _EMBEDDED_SOURCE = UUID("0e8a571b-6926-466e-b4ad-8ab04611f5fe")
 _SOURCE_LINK = UUID("cc110556-a091-4d38-9fec-25ab9a351a6a")
-_HIDDEN_LINE = 0xFEEFEE
+HIDDEN_LINE = 0xFEEFEE
 _HIDDEN_LOCAL = 0x1
 _MAX_PATH_BYTES = 2**15
 
@@ -61,7 +61,7 @@ class SequencePoint(NamedTuple):
 
     @property
     def is_hidden(self) -> bool:
-        return self.line == _HIDDEN_LINE
+        return self.line == HIDDEN_LINE
 
 
 class LocalVariable(NamedTuple):
@@ -143,7 +143,7 @@ class PortablePdb:
             lines = reader.unsigned()
             columns = reader.signed() if lines else reader.unsigned()
             if not lines and not columns:
-                points.append(SequencePoint(offset, document, _HIDDEN_LINE, 0, _HIDDEN_LINE, 0))
+                points.append(SequencePoint(offset, document, HIDDEN_LINE, 0, HIDDEN_LINE, 0))
                 continue
             if line < 0:
                 line, column = reader.unsigned(), reader.unsigned()

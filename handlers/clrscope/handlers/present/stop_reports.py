@@ -38,6 +38,7 @@ _LOCALS_CHARS = 16_000
 _BREAKPOINTS_CHARS = 5_000
 _MAX_NAME_CHARS = 300
 _MAX_LOCATIONS = 20
+_SLOW_PASSES = 100
 _OVERFLOWED = (
     "A stack overflow ends the program. To see its variables, restart with a breakpoint in the cycle and a hitCount."
 )
@@ -59,7 +60,7 @@ async def end_session(session: DebugSession, call: Call) -> EndedSession:
     return EndedSession(
         session_id=session.id,
         outcome=outcome,
-        output="\n".join(session.output.unreported(OUTPUT_CHARS).lines),
+        output="\n".join(session.current_output().unreported(OUTPUT_CHARS).lines),
         selected_session_id=sessions.selected.id if sessions.selected else None,
     )
 
@@ -93,6 +94,8 @@ def breakpoint_state(status: BreakpointStatus) -> BreakpointState:
         requested_line=spec.line if spec.line != line else None,
         locations=locations if len(locations) > 1 else None,
         location_count=len(status.places) if len(status.places) > len(locations) else None,
+        compiled=spec.compiled or None,
+        passes=status.breakpoint.passes if spec.condition else None,
         hits=status.breakpoint.hits,
         message=status.message,
         symbol=spec.symbol,
@@ -158,11 +161,12 @@ async def stop_report(
     if run:
         await _note_throws(report, run, session)
         report.notes = [*(report.notes or ()), *await run.dialect.warnings()] or None
+        _note_slow_breakpoints(report, session)
     if run and run.problem:
         report.notes = [*(report.notes or ()), run.problem]
     notable = _notable(await session.breakpoint_statuses(), is_stopped=report.state == "stopped")
     report.breakpoints = notable[: fitting(notable, _BREAKPOINTS_CHARS)] or None
-    lines, omitted = session.output.unreported(OUTPUT_CHARS)
+    lines, omitted = session.current_output().unreported(OUTPUT_CHARS)
     report.output, report.output_omitted_lines = "\n".join(lines), omitted or None
     return report
 
@@ -179,6 +183,21 @@ async def _note_throws(report: StopReport, run: Run, session: DebugSession) -> N
         note = f"{', '.join(sorted(missed)[:5])} is thrown so often that user-unhandled may miss one in async code."
         report.notes = [*(report.notes or ()), note]
     missed.clear()
+
+
+def _note_slow_breakpoints(report: StopReport, session: DebugSession) -> None:
+    """Told once, and again whenever it may be the reason that the program is still running."""
+    for each in session.breakpoints if session.mode == "launch" else ():
+        spec = each.spec
+        is_judged = spec.condition or spec.hit_count or spec.log_message is not None
+        is_slow = is_judged and not (spec.compiled or spec.exception) and each.passes >= _SLOW_PASSES
+        if is_slow and (report.state == "running" or not each.is_known_slow):
+            each.is_known_slow = True
+            note = (
+                f"Breakpoint {each.id} has paused the program on each of {each.passes} passes. "
+                "For full speed, set it again with compiled: true, and restart."
+            )
+            report.notes = [*(report.notes or ()), note]
 
 
 async def _note_stale_modules(report: StopReport, run: Run) -> None:

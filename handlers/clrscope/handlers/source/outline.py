@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 import tree_sitter_c_sharp
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Tree
 
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.source.preprocessor import possible_code
@@ -60,7 +60,7 @@ class Outline:
         self._source = text.encode("utf-8")
         self._line_starts = [0, *(match.end() for match in re.finditer(b"\n", self._source))]
         self._declarations: dict[Key, list[Declaration]] = defaultdict(list)
-        trees = [Parser(_language()).parse(code) for code in possible_code(self._source, symbols)]
+        trees = [syntax_tree(code) for code in possible_code(self._source, symbols)]
         for declaration in dict.fromkeys(each for tree in trees for each in _in_file(tree.root_node)):
             self._declarations[declaration.key].append(declaration)
 
@@ -92,6 +92,10 @@ def outline_of(text: str, symbols: frozenset[str] | None) -> Outline:
 @cache
 def _language() -> Language:
     return Language(tree_sitter_c_sharp.language())
+
+
+def syntax_tree(code: bytes) -> Tree:
+    return Parser(_language()).parse(code)
 
 
 def _text(node: Node | None) -> str:

@@ -11,7 +11,7 @@ from clrscope.generated.models.shared import SessionArguments
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.debug.breakpoints.bindings import Breakpoint, BreakpointStatus
-from clrscope.handlers.debug.breakpoints.hits import check_expressions
+from clrscope.handlers.debug.compiled.probe_code import check_breakpoint
 from clrscope.handlers.debug.session.registry import Sessions
 from clrscope.handlers.debug.session.session import DebugSession
 from clrscope.handlers.present.stop_reports import breakpoint_spec, breakpoint_state, session_of
@@ -34,7 +34,7 @@ async def _statuses(session: DebugSession | None, breakpoints: list[Breakpoint])
 
 async def set_breakpoint(request: SetBreakpointRequest, call: Call) -> SetBreakpointResult:
     spec = breakpoint_spec(request)
-    await check_expressions(spec, call.services)
+    await check_breakpoint(spec, call.services)
     session, breakpoints = _owner(request, call)
     added = call.services.get(Sessions).add_breakpoint(breakpoints, spec)
     if session:

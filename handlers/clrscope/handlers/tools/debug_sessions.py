@@ -31,6 +31,9 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.debug.adapter.netcoredbg import Resume
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
+from clrscope.handlers.debug.compiled.launching import prepare_probed
+from clrscope.handlers.debug.compiled.probe_code import check_breakpoint
+from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.program.places import Place
 from clrscope.handlers.debug.session.registry import Sessions
 from clrscope.handlers.debug.session.session import DebugSession
@@ -66,11 +69,19 @@ async def launch(request: LaunchRequest, call: Call) -> StopReport:
         request.test,
     )
 
+    sessions, breakpoints = call.services.get(Sessions), breakpoint_specs(request.breakpoints)
+    for spec in (each for each in breakpoints if each.compiled):
+        await check_breakpoint(spec, call.services)
+    first = {each.target: each for each in (*(waiting.spec for waiting in sessions.waiting()), *breakpoints)}
+    session: DebugSession | None = None
+
     def prepare(last: Launch | None, rebuild: bool, monitor: Monitor) -> Launch:
+        specs = [each.spec for each in session.breakpoints] if session else list(first.values())
+        if probed := prepare_probed(options, specs, None if rebuild else last, call.services, monitor):
+            return probed
         built = None if rebuild or last is None else last.assembly if last.test else last.program
         return prepare_launch(replace(options, built=built), call.services, monitor, build=rebuild)
 
-    sessions, breakpoints = call.services.get(Sessions), breakpoint_specs(request.breakpoints)
     if request.test and not (breakpoints or sessions.pending):
         breakpoints.append(BreakpointSpec(exception="user-unhandled", is_test_failure=True))
     build = Background(lambda monitor: prepare(None, False, monitor))
@@ -178,16 +189,26 @@ async def status(request: StatusRequest, call: Call) -> StopReport:
     return await stop_report(session, max(round((deadline - time.monotonic()) * 1000), 0))
 
 
+def _log_of(breakpoint_id: int, session: DebugSession) -> OutputBuffer:
+    probes = session.run.probes if session.run else None
+    for each in session.breakpoints:
+        if each.id == breakpoint_id and probes and (log := probes.log_of(each)):
+            return log
+    message = f"This run has no compiled log message with id {breakpoint_id}."
+    raise ToolError(ErrorCode.BREAKPOINT_NOT_FOUND, message, suggestion="Leave out breakpointId, for all output.")
+
+
 async def output(request: OutputRequest, call: Call) -> OutputResult:
     session = session_of(call)
-    last = min(request.before - 1, session.output.total) if request.before else session.output.total
-    lines, omitted = session.output.tail(request.lines, call.page_budget // 2, last=last)
+    printed = session.current_output() if request.breakpoint_id is None else _log_of(request.breakpoint_id, session)
+    last = min(request.before - 1, printed.total) if request.before else printed.total
+    lines, omitted = printed.tail(request.lines, call.page_budget // 2, last=last)
     return OutputResult(
         session_id=session.id,
         lines=lines,
         first_line=last - len(lines) + 1,
-        total_lines=session.output.total,
-        dropped_lines=session.output.dropped,
+        total_lines=printed.total,
+        dropped_lines=printed.dropped,
         omitted_lines=omitted,
     )
 

@@ -26,10 +26,10 @@ _ADVICE = f"Values may be shown wrongly. Name netcoredbg {TESTED_VERSION} in CLR
 
 
 class Dialect:
-    def __init__(self, executable: Path, adapter: Adapter) -> None:
+    def __init__(self, executable: Path | None, adapter: Adapter) -> None:
         self._executable = executable
         self._adapter = adapter
-        self._version = asyncio.ensure_future(asyncio.to_thread(version_of, executable))
+        self._version = asyncio.ensure_future(asyncio.to_thread(lambda: executable and version_of(executable)))
         self._differences: list[str] | None = None
 
     async def try_known_values(self, frame: int) -> None:
@@ -39,7 +39,7 @@ class Dialect:
 
     async def warnings(self) -> list[str]:
         version = await self._version
-        if version is None:
+        if version is None and self._executable:
             return [f"{self._executable} is not netcoredbg, the only adapter whose text clrscope reads. {_ADVICE}"]
         return [f"netcoredbg {version} is untested, and {each}. {_ADVICE}" for each in (self._differences or [])[:1]]
 

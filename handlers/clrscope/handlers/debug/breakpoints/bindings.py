@@ -32,16 +32,19 @@ class Breakpoint:
     spec: BreakpointSpec
     hits: int = 0
     """Passes in this run on which the condition held."""
+    passes: int = 0
     resolution: Resolution = field(default_factory=Resolution)
     awaits_start: bool = False
     """It was set after the program had exited, so a new session takes it over as a restart would."""
+    is_known_slow: bool = False
+    """A report has advised compiling it."""
     reported: object = None
     """What a stop report last said about its binding."""
 
     @property
     def is_unsettled(self) -> bool:
         """Whether a module that is loaded later, such as a plug-in, could give it places."""
-        return bool(self.resolution.problem) or self.spec.is_query
+        return bool(self.resolution.problem) or (self.spec.is_query and not self.spec.compiled)
 
 
 class BoundPlace(NamedTuple):

@@ -80,6 +80,7 @@ async def _catches(breakpoint: Breakpoint, stop: Stop) -> bool:
 
 async def _passes(breakpoint: Breakpoint, stop: Stop, output: OutputBuffer) -> bool:
     spec = breakpoint.spec
+    breakpoint.passes += 1
     if spec.condition:
         try:
             if not await is_true(stop, await stop.frame(None), spec.condition):

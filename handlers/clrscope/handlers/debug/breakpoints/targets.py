@@ -51,6 +51,7 @@ class BreakpointSpec:
     condition: str | None = None
     hit_count: int | None = None
     log_message: str | None = None
+    compiled: bool | None = None
     is_test_failure: bool = False
     """With `user-unhandled`: only an exception that fails the test."""
 
@@ -73,6 +74,8 @@ class BreakpointSpec:
 
 
 def resolve(spec: BreakpointSpec, program: Program) -> Resolution:
+    if spec.compiled:  # It is in the program, and nothing for the debugger to bind.
+        return Resolution()
     kind = next(kind for kind in _RESOLVERS if getattr(spec, kind) is not None)
     try:
         return in_every_copy(_RESOLVERS[kind](spec, program), program)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from clrscope.handlers.analysis.il.sites import Site
+from clrscope.handlers.debug.adapter.netcoredbg import RawFrame
 from clrscope.handlers.debug.program.code import ProgramCode, definition_name, is_optimised
 from clrscope.handlers.debug.program.first_throws import FirstThrows
 from clrscope.handlers.debug.program.loads import Loads
@@ -53,6 +54,8 @@ class Program:
     """The assembly that reads async stacks, for a program that was not started with it."""
     test_functions: frozenset[str] = frozenset()
     """The `method_key` of each test that is being run, and of its set-up and tear-down."""
+    as_written: Callable[[list[RawFrame]], list[RawFrame]] = list
+    """A stack without the frames of compiled breakpoints."""
     first_throws: FirstThrows = field(default_factory=FirstThrows)
     loads: Loads = field(default_factory=Loads)
 

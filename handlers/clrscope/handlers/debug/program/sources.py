@@ -43,10 +43,11 @@ def _was_compiled(path: Path, document: Document) -> bool:
 
 
 class SourceMap:
-    def __init__(self, code: ProgramCode) -> None:
+    def __init__(self, code: ProgramCode, home: Path | None = None) -> None:
+        """`home` is the folder of its project, for a program that was built elsewhere."""
         self._code = code
         self._local: dict[str, Path | None] = {}
-        self._hints: list[Path] = []
+        self._hints: list[Path] = [home] if home else []
         """Folders in which the user has named a file of the program."""
 
     def files(self) -> Iterator[SourceFile]:

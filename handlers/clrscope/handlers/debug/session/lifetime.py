@@ -11,9 +11,12 @@ from typing import Any
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.debug.adapter.absent import AbsentAdapter
 from clrscope.handlers.debug.adapter.dap import Body, RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import Adapter
 from clrscope.handlers.debug.breakpoints.bindings import Bindings, Breakpoint
+from clrscope.handlers.debug.compiled.launching import ProbedLaunch
+from clrscope.handlers.debug.compiled.running import RunProbes
 from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.program.places import Program
 from clrscope.handlers.debug.start.holding import Command
@@ -46,6 +49,7 @@ class Lifetime:
         """It began to wait for input, and no call has yet ended its own wait for that."""
         self.first_line = output.total
         """How many lines of the session's output came before this run."""
+        self.probes = RunProbes(start.probed, output) if isinstance(start, ProbedLaunch) else None
         self._output = output
         self._on_change = on_change
         self._liveness = Liveness(start.process_id) if isinstance(start, Attach) else None
@@ -56,21 +60,39 @@ class Lifetime:
 
     async def launch(self, command: Command) -> None:
         """Call before `connect`, so that the runtime and the adapter start side by side."""
+        command = self.probes.with_variables(command) if self.probes else command
         self.process = await OwnedProcess.start(command, self._on_printed, self._on_told)
+        if self.probes:
+            self.probes.interleave_with(self.process.pid)
         self.process.exited.add_done_callback(self._on_exit)
         if isinstance(self.start, Launch) and self.start.stdin is not None:
             self.process.send(self.start.stdin)
             self.process.end_input()
 
-    async def connect(self, executable: Path, breakpoints: list[Breakpoint]) -> None:
+    async def connect(self, executable: Path | None, breakpoints: list[Breakpoint]) -> None:
+        """With no executable the program only runs."""
         try:
-            self.adapter = await Adapter.start([executable, "--interpreter=vscode"], self._variables(), self._on_event)
+            self.adapter = (
+                await Adapter.start([executable, "--interpreter=vscode"], self._variables(), self._on_event)
+                if executable
+                else AbsentAdapter()
+            )
         except BaseException:
             if self.process:
                 await asyncio.shield(self.process.end())
             raise
         self.bindings = Bindings(self.adapter, self.program, breakpoints)
         self.adapter.reading.add_done_callback(self._on_adapter_gone)
+
+    @property
+    def has_debugger(self) -> bool:
+        return not isinstance(self.adapter, AbsentAdapter)
+
+    async def apply_breakpoints(self) -> None:
+        if self.probes:
+            self.probes.switch_on(self.bindings.breakpoints)
+        if self.has_debugger:
+            await self.bindings.synchronise()
 
     def _variables(self) -> dict[str, str]:
         """The runtime's debugging pipes lie in its temporary folder, and the adapter looks in its own."""
@@ -95,7 +117,7 @@ class Lifetime:
             raise
 
     async def _attach(self) -> None:
-        await self.bindings.synchronise()
+        await self.apply_breakpoints()
         if self.process:
             self.process_id = await asyncio.wait_for(self.process.until_held(), _HOLD_SECONDS)
         if self.process_id is None:
@@ -137,8 +159,10 @@ class Lifetime:
     def _on_printed(self, data: bytes) -> None:
         self._output.write(data)
 
-    def _on_told(self, what: str, _: int) -> None:
-        if what == "reading" and self.waits_for_input:
+    def _on_told(self, what: str, number: int) -> None:
+        if what == "logged" and self.probes:
+            self.probes.pass_on_logs(until=number)
+        elif what == "reading" and self.waits_for_input:
             self.has_asked_for_input = True
             self._on_change()
 
@@ -193,5 +217,7 @@ class Lifetime:
                 await self.adapter.disconnect(seconds, terminate=is_ours)
             await self.adapter.close(seconds)
         finally:
+            if self.probes:
+                self.probes.pass_on_logs()
             self.has_ended = True
             self._on_change()

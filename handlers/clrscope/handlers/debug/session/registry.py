@@ -9,8 +9,8 @@ from collections.abc import AsyncIterator, Sequence
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.breakpoints.bindings import Breakpoint
-from clrscope.handlers.debug.breakpoints.hits import check_expressions
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
+from clrscope.handlers.debug.compiled.probe_code import check_breakpoint
 from clrscope.handlers.debug.session.session import DebugSession
 
 MAX_SESSIONS = 32
@@ -44,12 +44,11 @@ class Sessions:
         Its id is `session_id`, or comes from `name`. It takes the place of an exited session of that id.
         """
         for spec in breakpoints:
-            await check_expressions(spec, self._services)
+            await check_breakpoint(spec, self._services)
         chosen = self._free_id(name, session_id)
         session = DebugSession(chosen, mode, program, self._services, self._reference_ids)
         inherited = list(self.pending)
-        late = [each for each in self.selected.breakpoints if each.awaits_start] if self.selected else []
-        session.breakpoints += [*inherited, *(Breakpoint(each.id, each.spec) for each in late)]
+        session.breakpoints += self.waiting()
         for spec in breakpoints:
             self.add_breakpoint(session.breakpoints, spec)
         replaced = self.by_id.pop(chosen, None)
@@ -65,6 +64,11 @@ class Sessions:
             raise
         if not session.is_closed:
             self.selected = session
+
+    def waiting(self) -> list[Breakpoint]:
+        """Those that a new session begins with."""
+        late = [each for each in self.selected.breakpoints if each.awaits_start] if self.selected else []
+        return [*self.pending, *(Breakpoint(each.id, each.spec) for each in late)]
 
     def _free_id(self, name: str, wanted: str | None) -> str:
         taken = {key for key, session in self.by_id.items() if session.state != "exited" or session.on_close}
@@ -84,7 +88,6 @@ class Sessions:
 
     def add_breakpoint(self, breakpoints: list[Breakpoint], spec: BreakpointSpec) -> Breakpoint:
         """One with the same target is replaced, and passes on its id."""
-        spec.check_target()
         for index, each in enumerate(breakpoints):
             if each.spec.target == spec.target:
                 breakpoints[index] = Breakpoint(each.id, spec, resolution=each.resolution)

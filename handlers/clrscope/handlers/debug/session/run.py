@@ -16,11 +16,13 @@ from clrscope.handlers.debug.breakpoints.hits import should_stop
 from clrscope.handlers.debug.exceptions.overflow import OVERFLOW, Overflow, OverflowText, read_overflow
 from clrscope.handlers.debug.exceptions.report import thrown_type
 from clrscope.handlers.debug.program.code import CORE_LIBRARY
+from clrscope.handlers.debug.program.first_throws import NULL_REFERENCE
 from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.program.places import Place, Program
 from clrscope.handlers.debug.session.lifetime import Lifetime
 from clrscope.handlers.debug.session.stepping import (
     Step,
+    across_await,
     begin_step,
     following_step,
     has_followed_to_breakpoint,
@@ -73,7 +75,7 @@ class Run(Lifetime):
         """Our own, which was sent in place of the command that the user gave."""
         self._is_pause_wanted = False
 
-    async def connect(self, executable: Path, breakpoints: list[Breakpoint]) -> None:
+    async def connect(self, executable: Path | None, breakpoints: list[Breakpoint]) -> None:
         await super().connect(executable, breakpoints)
         self.dialect = Dialect(executable, self.adapter)
         self.reader = ObjectReader(self.adapter, self.program.code)
@@ -141,6 +143,8 @@ class Run(Lifetime):
 
     async def _on_stopped(self, body: Body) -> None:
         async with self.lock:
+            if self.probes:
+                self.probes.set_paused(True)
             reason, thread_id = body.get("reason", "pause"), body.get("threadId", 0)
             stop = Stop(self.variables, self.program, self._ids, reason, thread_id, body.get("text", ""))
             if reason == "exception" and thrown_type(stop) == OVERFLOW and self._overflow_text.has_frames:
@@ -149,8 +153,9 @@ class Run(Lifetime):
                 return
             try:
                 await self.bindings.catch_up()
-                if command := await self._onward_command(stop):
-                    self._is_detour = command == "stepOut"
+                is_in_probe = self.probes is not None and self.probes.is_inside(stop)
+                if command := await (self._command_in_probe(stop) if is_in_probe else self._onward_command(stop)):
+                    self._is_detour = command == "stepOut" or is_in_probe
                     if reason == "exception":
                         await self._note_passed(thrown_type(stop))
                     await self._send_resume(stop, command, self._step.thread_id if self._step else thread_id)
@@ -181,8 +186,25 @@ class Run(Lifetime):
         with falling_back(ToolError):  # The program may have ended.
             await self.bindings.watch_throws()
 
+    async def _command_in_probe(self, stop: Stop) -> Resume | None:
+        """What a probe calls or throws is no part of the program's course, so nothing stops there."""
+        assert self.probes
+        if stop.reason == "exception" and thrown_type(stop) == NULL_REFERENCE:
+            self.program.first_throws.count += 1  # So that a condition which always throws is soon left alone.
+        if self._is_pause_wanted:
+            stop.reason = "pause"
+            return None
+        if self._step is None:
+            return "continue"
+        self._step = await across_await(self._step, stop)
+        if self._step.thread_id == stop.thread_id:
+            return await self.probes.way_out(stop)
+        return await remaining_command(self._step, stop)
+
     async def _onward_command(self, stop: Stop) -> Resume | None:
         """None if the program should stay stopped."""
+        if self.probes and await self.probes.claims(stop):
+            return None
         if stop.reason == "pause":
             await stop.prefer_user_thread()
         if stop.reason == "step" and self._following:
@@ -223,6 +245,8 @@ class Run(Lifetime):
 
     async def _send_resume(self, stop: Stop, command: Resume, thread_id: int) -> None:
         self._following = await following_step(stop, command, thread_id, self.bindings)
+        if self.probes:
+            self.probes.set_paused(False)
         await self.adapter.resume(self._following.command if self._following else command, thread_id)
 
     async def pause(self, thread_id: int | None) -> None:

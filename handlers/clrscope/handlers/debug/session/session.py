@@ -5,7 +5,9 @@ import contextlib
 import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
@@ -13,6 +15,8 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.adapter.netcoredbg import Resume
 from clrscope.handlers.debug.breakpoints.bindings import Breakpoint, BreakpointStatus
+from clrscope.handlers.debug.compiled.halts import without_halt
+from clrscope.handlers.debug.compiled.launching import ProbedLaunch
 from clrscope.handlers.debug.program.code import ProgramCode
 from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.program.places import Place, Program
@@ -21,7 +25,7 @@ from clrscope.handlers.debug.session.run import Run
 from clrscope.handlers.debug.start.holding import built_hook, command_for
 from clrscope.handlers.debug.start.kinds import Launch, Start
 from clrscope.handlers.debug.stops.stop import Stop
-from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
+from clrscope.handlers.toolchain.netcoredbg import find_netcoredbg, require_netcoredbg
 from clrscope.handlers.types.library import Library
 
 State = Literal["running", "stopped", "exited"]
@@ -85,13 +89,13 @@ class DebugSession:
         """Puts a process under a new adapter, in place of any earlier one. Breakpoints are set when this returns."""
         try:
             async with self._starting:
-                executable = await asyncio.to_thread(require_netcoredbg, monitor or Monitor())
+                executable = await asyncio.to_thread(self._adapter_for, start, monitor or Monitor())
                 program = await asyncio.to_thread(self._read_program, start)
                 await self.release()
                 if self.is_closed:
                     raise ToolError(ErrorCode.SESSION_NOT_FOUND, f"Session '{self.id}' was ended while it started.")
                 for each in self.breakpoints:
-                    each.hits, each.awaits_start = 0, False
+                    each.passes, each.hits, each.awaits_start = 0, 0, False
                 run = Run(start, program, self.output, self._ids, self._notify, self._services)
                 if isinstance(start, Launch):
                     command = await asyncio.to_thread(
@@ -99,10 +103,18 @@ class DebugSession:
                     )
                     await run.launch(command)
                 await run.connect(executable, self.breakpoints)
-                self.run = run
+                earlier, self.run = self.run, run
+                await _discard_probes(earlier, run)
                 await (run.end() if self.is_closed else run.begin())
         finally:
             self._notify()
+
+    def _adapter_for(self, start: Start, monitor: Monitor) -> Path | None:
+        """None is fetched for a run that only logs. Blocks."""
+        only_logs = all(each.spec.compiled and each.spec.log_message is not None for each in self.breakpoints)
+        if isinstance(start, ProbedLaunch) and only_logs and not start.stop_at_entry:
+            return find_netcoredbg()
+        return require_netcoredbg(monitor)
 
     def _read_program(self, start: Start) -> Program:
         main = start.assembly or (start.program if isinstance(start, Launch) else None)
@@ -110,7 +122,11 @@ class DebugSession:
         # With Just My Code, no breakpoint binds in an optimised assembly.
         tested = start.test.functions if isinstance(start, Launch) and start.test else frozenset()
         hook = partial(built_hook, self._services, Monitor())
-        return Program(code, SourceMap(code), not code.has_optimised_main(), hook, test_functions=tested)
+        program = Program(code, SourceMap(code), not code.has_optimised_main(), hook, test_functions=tested)
+        if isinstance(start, ProbedLaunch):
+            sources = SourceMap(code, start.probed.project.parent)
+            return replace(program, sources=sources, as_written=partial(without_halt, start.probed.statements))
+        return program
 
     async def release(self) -> None:
         """Ends a launched process or detaches from an attached one. The session stays."""
@@ -120,6 +136,7 @@ class DebugSession:
     async def close(self) -> None:
         self.is_closed = True
         await self.release()
+        await _discard_probes(self.run, None)
         while self.on_close:
             await self.on_close.pop()()
         self._notify()
@@ -185,14 +202,41 @@ class DebugSession:
         if self.on_breakpoints_changed:
             await self.on_breakpoints_changed()
         if run := self.live_run:
-            await run.bindings.synchronise()
+            await run.apply_breakpoints()
 
     async def breakpoint_statuses(self) -> list[BreakpointStatus]:
         if self.run is None:
             return [_waiting(each) for each in self.breakpoints]
         await self.run.refresh_breakpoints()
-        bindings = self.run.bindings
-        return [_waiting(each) if each.awaits_start else bindings.status(each) for each in self.breakpoints]
+        return [self._status(each, self.run) for each in self.breakpoints]
+
+    def _status(self, breakpoint: Breakpoint, run: Run) -> BreakpointStatus:
+        if breakpoint.awaits_start:
+            return _waiting(breakpoint)
+        if run.probes and (status := run.probes.status(breakpoint)):
+            return status
+        if breakpoint.spec.compiled and self.mode != "launch":
+            why = f"Only launch builds the program with a compiled breakpoint, and this session is from {self.mode}."
+        elif breakpoint.spec.compiled:
+            why = "It has to be compiled into the program. restart applies it."
+        elif not run.has_debugger:
+            why = "This run has no debugger. restart applies it."
+        else:
+            return run.bindings.status(breakpoint)
+        return BreakpointStatus(breakpoint, False, [], why)
+
+    def current_output(self) -> OutputBuffer:
+        """With all that probes have logged so far."""
+        if self.live_run and self.live_run.probes:
+            self.live_run.probes.pass_on_logs()
+        return self.output
+
+
+async def _discard_probes(run: Run | None, successor: Run | None) -> None:
+    if run and run.probes:
+        is_kept = bool(successor and successor.probes and successor.probes.probed is run.probes.probed)
+        probes, run.probes = run.probes, None
+        await asyncio.to_thread(probes.close, keeps_program=is_kept)
 
 
 def _waiting(breakpoint: Breakpoint) -> BreakpointStatus:

@@ -134,3 +134,12 @@ async def remaining_command(step: Step, stop: Stop) -> Resume | None:
         return None
     stop.reason, stop.thread_id = "step", step.thread_id
     return None
+
+
+async def across_await(step: Step, stop: Stop) -> Step:
+    """The same step on the thread that has stopped, if its async method has gone on there."""
+    if step.origin.is_state_machine and stop.thread_id != step.thread_id:
+        names = [each.name for each in await stop.frames()]
+        if step.origin.name in names:
+            return step._replace(thread_id=stop.thread_id, depth=len(names) - names.index(step.origin.name))
+    return step

@@ -41,8 +41,8 @@ class Hold:
 
     @property
     def announcement(self) -> re.Pattern[bytes]:
-        """A line that the hook adds to the output: what it tells, and a number."""
-        return re.compile(re.escape(self.folder.name.encode()) + rb": (building|started|reading) ?([0-9]*)\r?\n")
+        """A line that the hook or a probe adds to the output: what it tells, and a number."""
+        return re.compile(re.escape(self.folder.name.encode()) + rb": (building|started|reading|logged) ?([0-9]*)\r?\n")
 
     def held_process(self) -> int | None:
         return next((int(path.stem) for path in self.folder.glob("*.held")), None)

@@ -66,7 +66,7 @@ class Stop:
         if thread_id not in self._stacks:
             has_thrown = self.reason == "exception" and thread_id == self.thread_id
             frames = await real_stack(self.adapter, thread_id, MAX_FRAMES, has_thrown=has_thrown)
-            self._stacks[thread_id] = [Frame(*each) for each in frames]
+            self._stacks[thread_id] = [Frame(*each) for each in self.program.as_written(frames)]
         return self._stacks[thread_id]
 
     async def user_frame(self, thread_id: int | None = None) -> Frame | None:

@@ -1,0 +1,1 @@
+"""Breakpoints that are compiled into a temporary build, and so run at the program's own speed."""
