@@ -120,13 +120,10 @@ tools:
     description: >
       Predict MissingMethodException, MissingFieldException, TypeLoadException and missing assemblies in a built
       program without running it. Checks every reference against what deps.json and the shared framework would load.
+      Of a solution, it checks the main program.
     effect: reads
     input:
-      uses: [TokenArguments, CacheArguments]
-      required: [assemblyPath]
-      properties:
-        assemblyPath: {type: string, minLength: 1, path: true, description: The entry .dll or its output folder.}
-    errors: [AssemblyNotFound, InvalidAssembly, InvalidProjectFile, PackageNotFound, VersionNotFound, FeedUnavailable]
+      uses: [TokenArguments, AssemblyArguments]
     kind: diagnose.missingReferences
     pageSize: 50
     output:
@@ -141,7 +138,6 @@ tools:
         assembliesChecked: integer
         counts: MissingReferenceCounts
         problems: {type: array, items: MissingReference, description: The most certain first.}
-        unreadable: {type: array, items: UnreadableFile, optional: true, description: What had to be skipped.}
     examples:
       - title: A program whose library was replaced
         arguments: {assemblyPath: Upgrade/Swapped, maxItems: 4}

@@ -17,9 +17,10 @@ def _home():
     return WORKSPACE.with_suffix(f".market-{hashlib.sha256(content).hexdigest()[:12]}")
 
 
-def both_frameworks():
-    """A folder that is laid out like an installation with .NET 8 and 10."""
-    return built_market().parent / "dotnet"
+def market_environment():
+    """Variables that give a server an installation with .NET 8 and 10, and the solution's packages."""
+    home = built_market().parent
+    return {"CLRSCOPE_DOTNET_ROOT": home / "dotnet", "NUGET_PACKAGES": home / "packages"}
 
 
 def run_in_market(*arguments, cwd):
@@ -37,6 +38,9 @@ def _fill(home):
             link.parent.mkdir(parents=True, exist_ok=True)
             if not link.exists():
                 link.symlink_to(version, target_is_directory=True)
+    for part in dotnet_root().iterdir():  # The host and the SDK, for the decompiler and MSBuild.
+        if not (home / "dotnet" / part.name).exists():
+            (home / "dotnet" / part.name).symlink_to(part, target_is_directory=part.is_dir())
     (home / "feed").mkdir()
     root = copy_fixture("Market", home)
     run_in_market("pack", "vendor/Acme.Money", "-o", home / "feed", cwd=root)

@@ -12,11 +12,9 @@ from .shared import (
     ApiChange,
     ApiSide,
     AssemblyArguments,
-    CacheArguments,
     MoreAssembliesArguments,
     Paged,
     TokenArguments,
-    UnreadableFile,
     VersionPairArguments,
 )
 
@@ -121,8 +119,8 @@ class CheckUpgradeImpactResult(Paged):
         def to_keys(self) -> CheckUpgradeImpactResultKeys: ...
 
 
-class FindMissingReferencesRequest(TokenArguments, CacheArguments):
-    assembly_path: Annotated[str, Field(alias="assemblyPath", min_length=1)]
+class FindMissingReferencesRequest(TokenArguments, AssemblyArguments):
+    pass
 
 
 class FindMissingReferencesResult(Paged):
@@ -132,14 +130,13 @@ class FindMissingReferencesResult(Paged):
     assemblies_checked: Annotated[int, Field(alias="assembliesChecked")]
     counts: MissingReferenceCounts
     problems: list[MissingReference]
-    unreadable: list[UnreadableFile] | None = None
     if TYPE_CHECKING:
 
         def to_keys(self) -> FindMissingReferencesResultKeys: ...
 
 
 if TYPE_CHECKING:
-    from .shared import ApiSide, Pagination, UnreadableFile
+    from .shared import ApiSide, Pagination
 
     class FindMissingReferencesResultKeys(TypedDict):
         note: str | None
@@ -153,7 +150,6 @@ if TYPE_CHECKING:
         assemblies_checked: int
         counts: MissingReferenceCounts
         problems: list[MissingReference]
-        unreadable: list[UnreadableFile] | None
 
     class CheckUpgradeImpactResultKeys(TypedDict):
         note: str | None

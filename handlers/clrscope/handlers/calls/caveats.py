@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clrscope.generated.models.shared import Stale
 from clrscope.handlers.calls.call import Call
-from clrscope.handlers.resolve.freshness import Staleness, solution_for, staleness_of
+from clrscope.handlers.resolve.freshness import Staleness, build_targets, staleness_of
 from clrscope.handlers.resolve.workspace import shown_path
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.frameworks import TargetFramework
@@ -40,9 +40,11 @@ def report_staleness(call: Call, scope: Scope) -> None:
 
 def _advice(found: Staleness, scope: Scope, call: Call) -> str:
     projects = found.to_build
-    # Building the solution also compiles the projects that use the edited ones.
-    solution = solution_for(projects, scope.workspace) if isinstance(scope, WorkspaceScope) else None
-    targets = [solution] if solution else [each.path for each in projects]
+    targets = (
+        build_targets(projects, scope.workspace)
+        if isinstance(scope, WorkspaceScope)
+        else [each.path for each in projects]
+    )
     is_release = not isinstance(scope, WorkspaceScope) and "release" in map(str.lower, scope.primary.path.parts[-4:])
     names = (shown_path(path, call) for path in targets[:_MAX_COMMANDS])
     quoted = (name if all(each.isalnum() or each in "./\\:_-" for each in name) else f'"{name}"' for name in names)
@@ -66,7 +68,7 @@ def report_framework(call: Call, definition: TypeDef) -> None:
     scope, path = definition.assembly.scope, definition.assembly.path
     if not isinstance(scope, WorkspaceScope) or not scope.target or path in scope.projects:
         return
-    projects = scope.workspace.projects
+    projects = [each for each in scope.workspace.projects if each not in scope.workspace.build_tools]
     if package := scope.packages.get(path):
         used = ((each, other) for each in projects if each.restore for other in each.restore.packages)
         others = {

@@ -21,7 +21,7 @@ from clrscope.handlers.calls.caveats import report_framework, report_staleness
 from clrscope.handlers.resolve.handles import HandleStore
 from clrscope.handlers.resolve.lookup import find_type_in
 from clrscope.handlers.resolve.scopes import Place, locate_place, named_framework, scope_of, scope_within
-from clrscope.handlers.resolve.workspace import nothing_built
+from clrscope.handlers.resolve.workspace import nothing_built, shown_path
 from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.frameworks import TargetFramework
@@ -129,5 +129,6 @@ def report_unreadable(call: Call, path: Path, problem: str) -> None:
     if len(listed) >= _MAX_UNREADABLE_LISTED:
         path, problem = path.parent if is_file(path) else path, "More were unreadable than are listed."
         del listed[_MAX_UNREADABLE_LISTED:]
-    if (entry := UnreadableFile(path=str(path), problem=problem)) not in listed:
+    shown = shown_path(path, call) if call.given(WithinArguments) else str(path)
+    if (entry := UnreadableFile(path=shown, problem=problem)) not in listed:
         listed.append(entry)

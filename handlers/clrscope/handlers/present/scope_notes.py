@@ -26,7 +26,10 @@ def searched_note(scope: Scope, call: Call, argument: str = "additionalAssemblie
     if not scope.workspace.projects:
         return f"Only {moniker} was searched." if scope.selection.framework else no_projects_note(scope, argument)
     names = [each.name for each in scope.projects.values()]
-    searched = f"Searched {first_few(names)}." if names else "No project is built, so nothing was searched."
+    given = [] if scope.selection.framework else [each.name for each in scope.paths if each not in scope.projects]
+    if not (names or given or scope.selection.framework):
+        return "No project is built, so nothing was searched."
+    searched = f"Searched {first_few([*given, *([moniker] if scope.selection.framework else ()), *names])}."
     further = f"Packages are not searched unless {argument} names one, as Id@version"
     further += "." if scope.selection.framework else f", nor is the framework unless it names {moniker}."
     return joined(searched, users_note(scope, call), _other_frameworks_note(scope), further) or ""

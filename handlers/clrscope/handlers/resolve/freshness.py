@@ -31,7 +31,7 @@ class Staleness:
     changes: dict[Made, Changes] = field(default_factory=dict)
     not_built: list[Project] = field(default_factory=list)
     behind: list[Project] = field(default_factory=list)
-    """Compiled against an older API of a project that they reference, or without a package that they now name."""
+    """Compiled against an older API of a reference, or before their packages or framework changed."""
 
     @property
     def to_build(self) -> list[Project]:
@@ -94,8 +94,14 @@ def newest_copies(paths: Sequence[Path], context: Context) -> dict[Path, Path]:
     return {each.build.path: newest.build.path for newest, *older in ranked for each in older}
 
 
-def solution_for(projects: Sequence[Project], workspace: Workspace) -> Path | None:
-    """The smallest that builds them all."""
-    wanted = {each.path for each in projects}
-    covering = (path for path, listed in workspace.solutions.items() if wanted <= set(listed))
-    return min(covering, key=lambda path: len(workspace.solutions[path]), default=None)
+def build_targets(projects: Sequence[Project], workspace: Workspace) -> list[Path]:
+    """A few solutions and projects that build them all. A solution also builds the users of an edited project."""
+    targets: list[Path] = []
+    left = {each.path for each in projects}
+    solutions = {path: set(listed) for path, listed in workspace.solutions.items()}
+    while any(left & listed for listed in solutions.values()):
+        targets.append(max(solutions, key=lambda path: (len(left & solutions[path]), -len(solutions[path]))))
+        left -= solutions[targets[-1]]
+    alone = [each for each in projects if each.path in left]
+    referenced = {path for each in alone for path in each.references}
+    return targets + [each.path for each in [each for each in alone if each.path not in referenced] or alone]

@@ -1,5 +1,6 @@
 """What a symbol means in a scope: a type, some members, or a namespace. Projects, then packages, then the framework."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -40,6 +41,8 @@ def find_symbol(scope: Scope, text: str, monitor: Monitor) -> Symbol:
 
     Raises TypeNotFound, AmbiguousTypeName, MemberNotFound or OverloadNotFound, each with candidates.
     """
+    if found := _in_named_assembly(scope, text):
+        return found
     query = MemberQuery.parse(text)
     is_call = query.parameter_types is not None or query.has_empty_brackets or query.doc_id
     errors: list[ToolError] = []
@@ -63,6 +66,19 @@ def find_symbol(scope: Scope, text: str, monitor: Monitor) -> Symbol:
         return Symbol(find_type_in(scope, query.owner if is_call and query.owner else text))
     except ToolError as error:
         raise _with_near_names(error, scope, query) from None
+
+
+def _in_named_assembly(scope: Scope, text: str) -> Symbol | None:
+    """`Program.Main, App`, for a type that several assemblies declare."""
+    member, _, home = text.rpartition(",")
+    query = MemberQuery.parse(member)
+    if not (query.owner and re.fullmatch(r"[\w. -]+", home)) or best_types(scope, text, case_sensitive=True):
+        return None
+    errors: list[ToolError] = []
+    found = _among(best_types(scope, f"{query.owner},{home}", any_arity=True), query, errors)
+    if errors and not found:
+        raise errors[0]
+    return found
 
 
 def _own_member(scope: Scope, query: MemberQuery) -> Symbol | None:
@@ -110,12 +126,14 @@ def _among(owners: list[TypeDef], query: MemberQuery, errors: list[ToolError]) -
     if len(found) > 1:
         types = [each.type for each in found if each.type]
         is_told_apart = len({each.name.full for each in types}) == len(types)
-        names = sorted(f"{name_of(each)}.{query.name}" for each in types)
-        homes = ", ".join(sorted({each.assembly.name for each in types})[:_MAX_CANDIDATES])
+        homes = {each: "" if is_told_apart else f", {each.assembly.name}" for each in types}
+        names = sorted(f"{name_of(each)}.{query.name}{home}" for each, home in homes.items())
         raise ToolError(
             ErrorCode.AMBIGUOUS_TYPE_NAME,
             f"{len(found)} types have a member that matches '{query.text}'.",
-            suggestion="Pass one of the candidates." if is_told_apart else f"Ask within one of: {homes}.",
+            suggestion="Pass one of the candidates."
+            if len(set(names)) == len(names)
+            else "Pass one of the candidates, or give one project as within.",
             recommended_params={"candidates": list(dict.fromkeys(names))[:_MAX_CANDIDATES]},
         )
     return next(iter(found), None)

@@ -156,7 +156,9 @@ def _with_staleness(error: ToolError, call: Call) -> ToolError:
     """What "does not exist" may have been written since the build."""
     if stale := call.caveats.stale:
         error.details = {**(error.details or {}), "stale": stale.to_wire()}
-        error.message += " The sources differ from the build; see details.stale."
+        is_edited = stale.changed or stale.added or stale.deleted or stale.behind
+        cause = "The sources differ from the build" if is_edited else "A project that is not built was not searched"
+        error.message += f" {cause}; see details.stale."
     return error
 
 

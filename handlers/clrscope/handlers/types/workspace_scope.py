@@ -105,8 +105,12 @@ class WorkspaceScope(Scope):
     def description(self) -> str:
         """Where names are looked for, as part of a sentence."""
         count, others = len(self.workspace.projects), len(self.paths) - len(self.projects)
-        parts = [f"the {count} projects" if count > 1 else self.workspace.projects[0].name] if count else []
-        parts += ["their packages" if count > 1 else "its packages"] if count else []
+        built = [each.name for each in self.projects.values()]
+        if built:
+            kind = "projects" if len(built) == count else "built projects"
+            parts = [f"the {len(built)} {kind}", "their packages"] if len(built) > 1 else [built[0], "its packages"]
+        else:
+            parts = ["the restored packages"] if self.packages else []
         parts += [f"the {others} assemblies that were given"] if others and not self.selection.framework else []
         framework = self.target.moniker if self.target else "the framework"
         return f"{', '.join(parts)} or {framework}" if parts else framework

@@ -1,6 +1,7 @@
 """The projects of a folder, a solution or a project, kept until one of their files changes."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +14,7 @@ from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.projects.solutions import SOLUTION_SUFFIXES, read_solution
-from clrscope.handlers.projects.workspace.lagging import has_older_references, lacks_packages
+from clrscope.handlers.projects.workspace.lagging import has_older_references, is_retargeted, lacks_packages
 from clrscope.handlers.projects.workspace.project import Project
 from clrscope.handlers.projects.workspace.walk import PROJECT_SUFFIXES, Tree
 
@@ -44,6 +45,10 @@ class Workspace:
         """Its direct references."""
         return [self.by_path[path] for path in project.references if path in self.by_path]
 
+    def libraries_of(self, project: Project) -> list[Project]:
+        """The direct references whose code it can use."""
+        return [each for each in self.referenced_by(project) if each.path not in project.build_tools]
+
     def reach(self, project: Project) -> list[Project]:
         """The project, then all that it references, however indirectly."""
         found, seen = [project], {project}
@@ -51,6 +56,22 @@ class Workspace:
             found += (new := [other for other in self.referenced_by(each) if other not in seen])
             seen.update(new)
         return found
+
+    def users_of(self, projects: Iterable[Project]) -> set[Project]:
+        """The projects, and all that reference one of them, however indirectly."""
+        found, users = list(projects), defaultdict(list)
+        for each in self.projects:
+            for library in self.libraries_of(each):
+                users[library].append(each)
+        for each in found:  # Grows as it is read.
+            found += users.pop(each, ())
+        return set(found)
+
+    @lazy
+    def build_tools(self) -> set[Project]:
+        """Those that are referenced, but never as a library."""
+        referenced = {other for each in self.projects for other in self.referenced_by(each)}
+        return referenced.difference(*map(self.libraries_of, self.projects))
 
     @lazy
     def tops(self) -> list[Project]:
@@ -67,7 +88,7 @@ class Workspace:
         return [
             each
             for each in self.projects
-            if lacks_packages(each) or has_older_references(each, self.referenced_by(each))
+            if is_retargeted(each) or lacks_packages(each) or has_older_references(each, self.referenced_by(each))
         ]
 
     @lazy
@@ -76,7 +97,7 @@ class Workspace:
         if named := next((self.by_path[path] for path in self.places if path in self.by_path), None):
             return named
         users = dict.fromkeys(self.projects, 0)
-        for referenced in (other for each in self.projects for other in self.referenced_by(each)):
+        for referenced in (other for each in self.projects for other in self.libraries_of(each)):
             users[referenced] += 1
 
         def rank(each: Project) -> tuple[object, ...]:

@@ -18,6 +18,13 @@ _REFERENCES = UUID("7e4d4708-096e-4c5c-aeda-cb10ba6a740d")
 """The PDB's list of what the compiler referenced: for each file its name, and later its MVID."""
 
 
+def is_retargeted(project: Project) -> bool:
+    """Whether it was built only for a framework that it no longer targets."""
+    built = project.build and project.build.framework
+    targets = [each.lower() for each in project.frameworks]
+    return bool(built and targets) and built not in targets
+
+
 def lacks_packages(project: Project) -> bool:
     """Whether a package was added, or its version changed, since the restore."""
     stamps = project.watch.stamps

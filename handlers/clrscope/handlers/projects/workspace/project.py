@@ -59,10 +59,14 @@ class Project:
         is_chosen = outer.get("TargetFramework") or not (self.framework and outer.get("TargetFrameworks"))
         self._snapshot = outer if is_chosen else self._evaluate({"TargetFramework": self.framework or ""})
         self.file_name = self.build.path.name if self.build else self._file_name(self._snapshot)
-        self.references = [
-            written_path(path.parent, each.identity) for each in self._snapshot.items_of("ProjectReference")
-        ]
+        linked = {
+            written_path(path.parent, each.identity): each.get("ReferenceOutputAssembly").lower() != "false"
+            for each in self._snapshot.items_of("ProjectReference")
+        }
+        self.references = list(linked)
         """Project files."""
+        self.build_tools = {file for file, is_library in linked.items() if not is_library}
+        """The references whose code it cannot use, such as analyzers and generators."""
 
     def _evaluate(self, settings: dict[str, str]) -> Snapshot:
         try:
@@ -119,6 +123,10 @@ class Project:
         if known is None or known.build != build:
             known = self._sources[build.path] = BuiltSources(self.path, build, lambda: self._source_rules)
         return known
+
+    def source_files(self) -> list[Path]:
+        """Those that the next build would compile."""
+        return list(self._source_rules.files(Watch()))
 
     @lazy
     def _source_rules(self) -> SourceRules:

@@ -13,7 +13,6 @@ from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.metadata.pdb import Document, PortablePdb
 from clrscope.handlers.metadata.symbols import load_symbols
-from clrscope.handlers.projects.documents import read_text
 from clrscope.handlers.projects.msbuild.snapshot import Snapshot, split_list
 from clrscope.handlers.projects.paths import as_on_disk, written_path
 from clrscope.handlers.projects.workspace.builds import Build, moved
@@ -102,14 +101,6 @@ class BuiltSources:
         made = (self.build.intermediate or self._project.parent / "obj").parts
         located = ((self.local_path(each), each) for each in self._recorded or () if each.hash_algorithm)
         return {path: each for path, each in located if path.parts[: len(made)] != made}
-
-    def lines_matching(self, pattern: re.Pattern[str]) -> Iterator[tuple[Path, int, str]]:
-        """In the files as they are now, each with its number."""
-        for path in self._written:
-            with falling_back(ToolError):
-                if pattern.search(text := read_text(path)):
-                    lines = enumerate(text.split("\n"), 1)
-                    yield from ((path, number, line) for number, line in lines if pattern.search(line))
 
     def agrees_with(self, other: "BuiltSources") -> bool:
         """Whether no file was edited between the two builds."""

@@ -18,23 +18,28 @@ from clrscope.generated.models.binary_breaks import (
     UpgradeImpact,
     UsedChange,
 )
-from clrscope.generated.models.shared import UnreadableFile
 from clrscope.handlers.analysis.binary_breaks.hosting import HostedScope, entry_assembly, program_scope
 from clrscope.handlers.analysis.binary_breaks.impact import EFFECTS, Impact
 from clrscope.handlers.analysis.binary_breaks.missing import Failure, ProgramCheck, check_program
 from clrscope.handlers.analysis.binary_breaks.replacements import replacement_for
 from clrscope.handlers.analysis.search.searching import Search, type_holding
+from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import is_folder
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.caveats import report_staleness
 from clrscope.handlers.calls.last_result import forget_result, last_result
 from clrscope.handlers.calls.paging import paginate
-from clrscope.handlers.calls.targets import assembly_of, report_unreadable
+from clrscope.handlers.calls.targets import assembly_of
 from clrscope.handlers.calls.version_pairs import open_versions
 from clrscope.handlers.metadata.opening import open_module
 from clrscope.handlers.present.change_shapes import change_summary, declaration_text
+from clrscope.handlers.present.searches import report_all_unreadable
 from clrscope.handlers.projects.runtime_files import runtime_config_path
-from clrscope.handlers.resolve.assemblies import locate_assembly
+from clrscope.handlers.resolve.assemblies import open_scope
+from clrscope.handlers.resolve.scopes import locate_place
+from clrscope.handlers.resolve.workspace import holds_projects
 from clrscope.handlers.tools.binary_breaks.sites import MAX_SITES, break_site
 from clrscope.handlers.tools.binary_breaks.upgrade_impact import upgrade_report
 from clrscope.handlers.types.assembly import Assembly
@@ -43,7 +48,6 @@ from clrscope.handlers.types.library import Library
 from clrscope.handlers.types.scope import Scope
 
 _MAX_SITES_IF_HARMLESS = 3
-_MAX_UNREADABLE = 25
 
 
 def check_upgrade_impact(request: CheckUpgradeImpactRequest, call: Call) -> CheckUpgradeImpactResult:
@@ -51,8 +55,7 @@ def check_upgrade_impact(request: CheckUpgradeImpactRequest, call: Call) -> Chec
     left, right, warnings = open_versions(request, call, scope.target.moniker if scope.target else None)
     key = (tuple(scope.paths), left.key, right.key)
     report = last_result(call, key, lambda: upgrade_report(scope, left.assembly, right.assembly, call))
-    for path, problem in report.search.unreadable:
-        report_unreadable(call, path, problem)
+    report_all_unreadable(call, report.search.unreadable)
 
     def render(item: tuple[Impact, bool]) -> UsedChange:
         impact, is_breaking = item
@@ -92,8 +95,7 @@ def _used_change(impact: Impact, left: Assembly, right: Assembly) -> UsedChange:
 
 
 def find_missing_references(request: FindMissingReferencesRequest, call: Call) -> FindMissingReferencesResult:
-    path = locate_assembly(request.assembly_path, call)
-    entry = entry_assembly(call.inputs.add(path)) if is_folder(path) else path
+    entry = _program(request, call)
     scope, search, check = last_result(call, entry, lambda: _check(entry, call))
     for each in scope.paths:
         call.inputs.add(each, scope.watch.stamps.get(each))
@@ -101,7 +103,7 @@ def find_missing_references(request: FindMissingReferencesRequest, call: Call) -
     if page.next_token is None:
         forget_result(call)  # It holds the whole program in memory.
     counts = Counter(each.verdict.certainty for each in check.failures)
-    unreadable = [UnreadableFile(path=str(file), problem=text) for file, text in dict.fromkeys(search.unreadable)]
+    report_all_unreadable(call, search.unreadable)
     hosted = scope if isinstance(scope, HostedScope) else None
     return FindMissingReferencesResult(
         entry_assembly=str(entry),
@@ -120,12 +122,22 @@ def find_missing_references(request: FindMissingReferencesRequest, call: Call) -
             optional=counts["optional"],
         ),
         problems=page.items,
-        unreadable=unreadable[:_MAX_UNREADABLE] or None,
         note=None
         if hosted
         else f"There is no {runtime_config_path(entry).name}, so the whole folder was checked as it is.",
         **page.paged(),
     )
+
+
+def _program(request: FindMissingReferencesRequest, call: Call) -> Path:
+    """The entry assembly."""
+    place = locate_place(request.assembly_path, call) if request.assembly_path else None
+    if request.assembly_handle or not isinstance(place, Path) or holds_projects(place, call):
+        return assembly_of(request, call).path
+    entry = entry_assembly(call.inputs.add(place)) if is_folder(place) else place
+    with falling_back(ToolError):  # The check says what is wrong with the file.
+        report_staleness(call, open_scope(call, entry))
+    return entry
 
 
 def _check(entry: Path, call: Call) -> tuple[Scope, Search, ProgramCheck]:

@@ -1,13 +1,19 @@
 """Members and their places in the source, as the lines of a compact reply."""
 
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
 from clrscope.handlers.analysis.il.sites import Site
 from clrscope.handlers.analysis.search.searching import Holder, type_holding
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.metadata.pdb import SequencePoint
 from clrscope.handlers.present.compact import Entry, clipped
 from clrscope.handlers.present.symbol_lines import SymbolLines, origin, simple_name
 from clrscope.handlers.resolve.workspace import shown_path
+from clrscope.handlers.source.documents import NoSourceError, SourceFiles
 from clrscope.handlers.source.ownership import documents_of, visible_points
 from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.definitions import TypeDef
@@ -43,17 +49,21 @@ def source_order(holder: Holder, site: Site | None = None) -> tuple[bool, str, s
     return bool(project and project.is_test), str(assembly.path), file, line
 
 
+def _local_path(site: Site, point: SequencePoint) -> Path | None:
+    scope = site.assembly.scope
+    return scope.local_path(site.assembly, point.document) if isinstance(scope, WorkspaceScope) else None
+
+
 class Places:
     def __init__(self, call: Call) -> None:
         self._call = call
         self._lines = SymbolLines(call)
+        self._files = SourceFiles(call.services, call.monitor, may_fetch=False)
 
     def of(self, holder: Holder, site: Site | None = None) -> tuple[str, str]:
         """The file and the line. With no PDB, the assembly and nothing."""
         if site and (point := site.point):
-            scope = site.assembly.scope
-            local = scope.local_path(site.assembly, point.document) if isinstance(scope, WorkspaceScope) else None
-            return shown_path(local or point.document.path, self._call), str(point.line)
+            return shown_path(_local_path(site, point) or point.document.path, self._call), str(point.line)
         place = self._lines.place(holder) or self._lines.place(type_holding(holder))
         file, _, line = place.rpartition(":")
         return (file, line) if line.isdigit() else (place or origin(holder.assembly), "")
@@ -62,6 +72,23 @@ class Places:
         """Under its file's name."""
         file, line = self.of(holder, site)
         return Entry(clipped(f"  {line}: {text}" if line else f"  {text}"), under=file)
+
+    def entry_of_sites(self, text: str, holder: Holder, sites: Sequence[Site], name: str) -> Entry:
+        """For the sites of one statement. A PDB knows only its span, so the lines are those in it that say `name`."""
+        point = sites[0].point
+        if point is None or point.line == point.end_line:
+            return self.entry(text, holder, sites[0])
+        statement = self._built_lines(sites[0], point)[point.line - 1 : point.end_line]
+        word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
+        numbers = [number for number, line in enumerate(statement, point.line) if word.search(line.partition("// ")[0])]
+        shown = ", ".join(map(str, numbers[: len(sites)] or [point.line]))
+        return Entry(clipped(f"  {shown}: {text}"), under=self.of(holder, sites[0])[0])
+
+    def _built_lines(self, site: Site, point: SequencePoint) -> list[str]:
+        with falling_back(NoSourceError):
+            if pdb := site.assembly.symbols.pdb:
+                return self._files.get(pdb, point.document, site.assembly.path).text.split("\n")
+        return []
 
     def inline(self, holder: Holder, site: Site | None = None) -> str:
         return ":".join(filter(None, self.of(holder, site)))

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
+from clrscope.generated.models.workspace import DescribeWorkspaceRequest
 from clrscope.handlers.base.wire import to_json
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.present.compact import Section
@@ -16,6 +17,7 @@ from clrscope.handlers.tools.workspace.code_topics import Topic
 from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _ROOM_FOR_THE_REST = 300
+_MAX_USERS_NAMED = 3
 
 
 def projects_topic(scope: WorkspaceScope, call: Call, max_chars: int | None) -> Topic:
@@ -32,8 +34,9 @@ def projects_topic(scope: WorkspaceScope, call: Call, max_chars: int | None) -> 
         found = []
         for each in projects:
             role = "test" if each.is_test else "exe" if each.is_program else ""
+            role = "analyzer or build step" if each in workspace.build_tools else role
             unusual = (trait for trait, common in zip(traits[each], usual, strict=True) if trait != common)
-            references = ", ".join(map(name, workspace.referenced_by(each)))
+            references = ", ".join(map(name, workspace.libraries_of(each)))
             words = [
                 name(each) if is_numbered else "",
                 _place(each, call),
@@ -76,7 +79,7 @@ def projects_diagram(workspace: Workspace) -> Topic:
     lines = ["graph TD", *(f"{node}[{label(each.name)}]" for each in workspace.projects if (node := graph.add(each)))]
     for project, node in graph.ids.items():
         assert isinstance(project, Project)
-        if targets := [graph.ids[each] for each in workspace.referenced_by(project) if each in graph.ids]:
+        if targets := [graph.ids[each] for each in workspace.libraries_of(project) if each in graph.ids]:
             lines.append(f"{node} --> {' & '.join(targets)}")
     cut = f"Cut at {MAX_NODES} projects. Narrow it with within." if graph.is_truncated else None
     return Topic([Section("lines", lines)], cut)
@@ -95,16 +98,16 @@ def packages_topic(workspace: Workspace, call: Call) -> Topic:
             if name.lower() not in restored:
                 direct[name, version].append(project)
     versions = Counter(name.lower() for name, _ in {*direct, *indirect})
+    asked = call.given(DescribeWorkspaceRequest)
 
     def line(package: tuple[str, str], users: Sequence[Project]) -> str:
         name, version = package
-        is_all = len(users) == len(workspace.projects) > 1
-        who = (
-            "all" if is_all else ", ".join(each.name for each in users) if len(users) < 3 else f"{len(users)} projects"
-        )
+        who = "all" if len(users) == len(workspace.projects) else f"{len(users)} projects"
+        if len(users) <= _MAX_USERS_NAMED or (asked and asked.contains):
+            who = ", ".join(each.name for each in users)
         return f"{name} {version}{' (versions differ)' * (versions[name.lower()] > 1)}: {who}"
 
-    only_indirect = sorted(each for each in indirect if each not in direct)
+    only_indirect = sorted(each for each in indirect if each not in direct or (asked and asked.contains))
     sections = [
         Section("packages", sorted(direct), lambda each: line(each, direct[each]), "Referenced:"),
         Section("transitive packages", only_indirect, lambda each: line(each, indirect[each]), "Transitive:"),

@@ -1,6 +1,7 @@
 """find_usages: direct uses by file, then what they lead up to."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
@@ -20,17 +21,20 @@ from clrscope.handlers.present.notes import joined
 from clrscope.handlers.present.scope_notes import no_code_note, searched_note, users_note
 from clrscope.handlers.present.searches import report_all_unreadable
 from clrscope.handlers.resolve.symbols import Symbol
-from clrscope.handlers.resolve.workspace import shown_path
 from clrscope.handlers.tools.workspace.places import Places, holder_name, source_order
-from clrscope.handlers.types.definitions import TypeDef, TypeKind
+from clrscope.handlers.tools.workspace.text_uses import TextUses, constant_of, written_name
+from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import owner_of
-from clrscope.handlers.types.members import FieldDef, Member, MethodDef
+from clrscope.handlers.types.members import Member, MethodDef
+from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
 from clrscope.handlers.types.scope import Scope
 from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _PLAIN_KINDS = ("call", "ilCall", "ilTypeUse", "ilFieldRead", "ilFieldWrite", "ilFieldAddress")
 _MAX_TYPES_OF_A_NAMESPACE = 300
 _MAX_LINKS_SHOWN = 5
+_MAX_MARK_CHARS = 200
+_USUAL_TEXT_LINES = 12
 
 
 def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
@@ -46,28 +50,43 @@ def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
     own_starts = [
         each.label for member in symbol.members if isinstance(member, MethodDef) for each in starts.at(member)
     ]
-    by_text = _constant_uses(symbol, scope, call)
+    text = TextUses(symbol, scope, call)
+    by_text = text.of_constants()
+    is_empty = not (direct or by_text or own_starts or (heirs and not symbol.members))
+    as_a_name = text.as_a_name() if is_empty else []
     sections = [
         Section("endpoints, handlers and tests", lines.reached if request.depth > 1 else [], lines.start, "Reaches:"),
         Section("uses", lines.direct, lines.use, f"Uses ({len(lines.direct)}):"),
-        Section("lines", by_text, lambda each: each, "Lines that name it (a text search, as IL holds only its value):"),
+        Section("lines", by_text, _as_it_is, "Lines that name it (a text search, as IL holds only its value):"),
         Section(
             "implementers", heirs, lambda each: places.entry(holder_name(each), each), f"Implementers ({len(heirs)}):"
         ),
         Section("indirect callers", lines.further, lines.caller, "Callers of those:"),
+        Section("lines", as_a_name, _as_it_is, "Named in nameof or a string (a text search):"),
+        Section(
+            "lines that are not built",
+            [] if by_text else text.not_built(),
+            _as_it_is,
+            "Not built yet, so by a text search:",
+            usual_count=_USUAL_TEXT_LINES,
+        ),
     ]
     report_all_unreadable(call, search.unreadable)
-    is_empty = not (direct or by_text or own_starts or (heirs and not symbol.members))
     note = joined(
         f"A framework or the runtime calls it: {', '.join(own_starts)}." if own_starts else None,
         _subject_note(symbol, scope),
+        _obsolete_note(symbol),
         no_code_note(scope),
-        f"No use was found. {searched_note(scope, call, 'within')} Reflection and nameof leave no trace."
+        f"The build has no use of it. {searched_note(scope, call, 'within')} Reflection and dynamic are not seen."
         if is_empty
         else users_note(scope, call),
         _depth_note(request.depth, reach),
     )
     return compact_answer(request, call, sections, note=note, advice="Or narrow it with within.")
+
+
+def _as_it_is(entry: Entry) -> Entry:
+    return entry
 
 
 def _direct_uses(symbol: Symbol, finder: UseFinder) -> tuple[list[Use], Sequence[Holder]]:
@@ -106,18 +125,19 @@ def _is_inside(holder: Holder, symbol: Symbol) -> bool:
 class _UseLines:
     def __init__(self, places: Places, symbol: Symbol, reach: Reach) -> None:
         self._places = places
+        self._symbol = symbol
         self._members = symbol.members
         self._steps = reach.steps
 
     @lazy
-    def direct(self) -> list[Step]:
-        """One for each statement."""
-        found: dict[object, Step] = {}
+    def direct(self) -> list[list[Step]]:
+        """Those of one statement together."""
+        found: dict[object, list[Step]] = defaultdict(list)
         for step in (each for each in self._steps if each.level == 1):
             use = step.use
             point = use.site.point if use.site else None
-            found.setdefault((use.holder, point and point.line, use.member, use.member and use.kind), step)
-        return sorted(found.values(), key=lambda each: source_order(each.use.holder, each.use.site))
+            found[use.holder, point and (point.document, point.line), use.member, use.member and use.kind].append(step)
+        return sorted(found.values(), key=lambda each: source_order(each[0].use.holder, each[0].use.site))
 
     @property
     def reached(self) -> list[Step]:
@@ -132,11 +152,15 @@ class _UseLines:
     def further(self) -> list[Step]:
         return [each for each in self._steps if each.level > 1 and not each.starts]
 
-    def use(self, step: Step) -> Entry:
-        use = step.use
-        remarks = [*self._remarks(use), *(each.label for each in step.starts)]
+    def use(self, steps: list[Step]) -> Entry:
+        use = steps[0].use
+        remarks = [*self._remarks(use), *(each.label for each in steps[0].starts)]
         text = holder_name(use.holder) + (f" [{'; '.join(remarks)}]" if remarks else "")
-        return self._places.entry(text, use.holder, use.site)
+        used = use.member or self._symbol.type
+        sites = [each.use.site for each in steps if each.use.site]
+        if not (used and sites):
+            return self._places.entry(text, use.holder, use.site)
+        return self._places.entry_of_sites(text, use.holder, sites, written_name(used))
 
     def _remarks(self, use: Use) -> Iterator[str]:
         if use.kind not in _PLAIN_KINDS:
@@ -172,39 +196,22 @@ def _called(step: Step) -> str:
     return f"{name} (as {holder_name(declaration)})" if declaration else name
 
 
-def _constant(symbol: Symbol) -> FieldDef | None:
-    return next((each for each in symbol.members if isinstance(each, FieldDef) and each.constant), None)
-
-
-def _constant_uses(symbol: Symbol, scope: Scope, call: Call) -> list[Entry]:
-    """For a constant, an enum or a class of constants."""
-    constant, definition = _constant(symbol), symbol.type
-    if not isinstance(scope, WorkspaceScope) or definition is None:
-        return []
-    owner = re.escape(definition.name.path[-1].partition("`")[0])
-    if constant:
-        is_qualified = definition.kind is TypeKind.ENUM
-        pattern = (rf"\b{owner}\." if is_qualified else r"\b") + rf"{re.escape(constant.name)}\b"
-    elif names := [] if symbol.members else [re.escape(each.name) for each in definition.fields if each.constant]:
-        pattern = rf"\b{owner}\.(?:{'|'.join(names)})\b"
-    else:
-        return []
-    sources = (each.sources_of(each.build) for each in scope.projects.values() if each.build)
-    found = dict.fromkeys(
-        line for each in call.monitor.track(list(sources)) for line in each.lines_matching(re.compile(pattern))
-    )
-    return [Entry(clipped(f"  {number}: {text.strip()}", 120), shown_path(path, call)) for path, number, text in found]
-
-
 def _subject_note(symbol: Symbol, scope: Scope) -> str | None:
     members: Sequence[Member] = symbol.members
-    if _constant(symbol) and not isinstance(scope, WorkspaceScope):
+    if constant_of(symbol) and not isinstance(scope, WorkspaceScope):
         return "It is a constant. Compilers copy its value to each use, so search the source for its name."
     if symbol.namespace and len(_types_of(symbol)) > _MAX_TYPES_OF_A_NAMESPACE:
         return f"Only the first {_MAX_TYPES_OF_A_NAMESPACE} types of the namespace were looked for."
     if members and owner_of(members[0]) != symbol.type:
         return f"It is declared in {holder_name(owner_of(members[0]))}, so every use of that is listed."
     return None
+
+
+def _obsolete_note(symbol: Symbol) -> str | None:
+    subjects: Sequence[Holder] = symbol.members or list(filter(None, [symbol.type]))
+    marks = [mark for each in subjects if (mark := obsolete_mark_with_owners(each))]
+    subject = "It" if len(marks) == len(subjects) else "An overload"
+    return f"{subject} is obsolete ({clipped(marks[0], _MAX_MARK_CHARS)})." if marks else None
 
 
 def _depth_note(depth: int, reach: Reach) -> str | None:

@@ -1,0 +1,91 @@
+"""The uses that no build holds, found in the text of the sources."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from clrscope.handlers.analysis.search.searching import Holder, type_holding
+from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.calls.call import Call
+from clrscope.handlers.present.compact import Entry, clipped
+from clrscope.handlers.projects.documents import read_text
+from clrscope.handlers.projects.workspace.project import Project
+from clrscope.handlers.resolve.freshness import staleness_of
+from clrscope.handlers.resolve.symbols import Symbol
+from clrscope.handlers.resolve.workspace import shown_path
+from clrscope.handlers.types.definitions import TypeDef, TypeKind
+from clrscope.handlers.types.members import FieldDef
+from clrscope.handlers.types.scope import Scope
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
+
+_MAX_LINE_CHARS = 120
+
+
+def constant_of(symbol: Symbol) -> FieldDef | None:
+    return next((each for each in symbol.members if isinstance(each, FieldDef) and each.constant), None)
+
+
+def written_name(used: Holder) -> str:
+    """The word by which code names it."""
+    if isinstance(used, TypeDef) or used.name.startswith("."):
+        return type_holding(used).name.path[-1].partition("`")[0]
+    return used.name.rpartition(".")[2]
+
+
+class TextUses:
+    """Finds nothing outside a scope of projects."""
+
+    def __init__(self, symbol: Symbol, scope: Scope, call: Call) -> None:
+        self._symbol = symbol
+        self._scope = scope
+        self._call = call
+        self._subject: Holder | None = symbol.members[0] if symbol.members else symbol.type
+        self._name = re.escape(written_name(self._subject) if self._subject else symbol.namespace or "")
+
+    def of_constants(self) -> list[Entry]:
+        """For a constant, an enum or a class of constants."""
+        definition = self._symbol.type
+        if definition is None:
+            return []
+        owner = re.escape(written_name(definition))
+        if constant_of(self._symbol):
+            return self._anywhere((rf"\b{owner}\." if definition.kind is TypeKind.ENUM else r"\b") + rf"{self._name}\b")
+        names = [] if self._symbol.members else [re.escape(each.name) for each in definition.fields if each.constant]
+        return self._anywhere(rf"\b{owner}\.(?:{'|'.join(names)})\b") if names else []
+
+    def as_a_name(self) -> list[Entry]:
+        """Reflection and binding find a member so."""
+        return self._anywhere(rf'\bnameof\((?:[\w.<>, ]+\.)?{self._name}\)|"(?:[\w.]+\.)?{self._name}"')
+
+    def not_built(self) -> list[Entry]:
+        """In the files that were edited since the build, and in projects that were never built."""
+        if not self._call.caveats.stale:
+            return []
+        stale, users = staleness_of(self._scope, self._call), self._users()
+        edits = (changes for made, changes in stale.changes.items() if made.project in users)
+        paths = [path for each in edits for path in (*each.added, *each.changed)]
+        paths += [path for each in stale.not_built if each in users for path in each.source_files()]
+        return list(self._lines(paths, rf"\b{self._name}\b"))
+
+    def _users(self) -> list[Project]:
+        """The projects that can see the symbol."""
+        if not isinstance(self._scope, WorkspaceScope):
+            return []
+        workspace = self._scope.workspace
+        home = self._subject and self._scope.projects.get(self._subject.assembly.path)
+        users = workspace.users_of([home]) if home else workspace.projects
+        return [each for each in workspace.projects if each in users]
+
+    def _anywhere(self, pattern: str) -> list[Entry]:
+        return list(self._lines((path for each in self._users() for path in each.source_files()), pattern))
+
+    def _lines(self, paths: Iterable[Path], pattern: str) -> Iterator[Entry]:
+        wanted = re.compile(pattern)
+        for path in dict.fromkeys(paths):
+            self._call.monitor.check()
+            with falling_back(ToolError):
+                lines = text.split("\n") if wanted.search(text := read_text(path)) else ()
+                for number, line in enumerate(map(str.strip, lines), 1):
+                    if wanted.search(line) and not line.startswith("//"):
+                        yield Entry(clipped(f"  {number}: {line}", _MAX_LINE_CHARS), shown_path(path, self._call))
