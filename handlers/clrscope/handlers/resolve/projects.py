@@ -12,8 +12,8 @@ from clrscope.handlers.projects.paths import written_path
 from clrscope.handlers.projects.solutions import SOLUTION_SUFFIXES
 from clrscope.handlers.projects.workspace.project import Project, usual_assets_places
 from clrscope.handlers.resolve.context import Context
-from clrscope.handlers.resolve.paths import given_path
-from clrscope.handlers.resolve.workspace import no_project, open_workspace
+from clrscope.handlers.resolve.paths import given_path, locate
+from clrscope.handlers.resolve.workspace import no_project, open_workspace, project_named
 
 PROJECT_SUFFIXES = (".csproj", ".fsproj", ".vbproj")
 _MAX_CANDIDATES = 20
@@ -37,6 +37,9 @@ def locate_solution(text: str | None, context: Context) -> Path:
 
 
 def locate_project(text: str | None, context: Context, missing: ErrorCode = ErrorCode.PROJECT_NOT_FOUND) -> Path:
+    """Also takes the name of one of the workspace's projects."""
+    if text and Path(text).name == text and not locate(text, context):
+        text = str(project_named(text, context) or text)
     return _locate(text or str(main_project(context, missing).path), context, "project", is_project, missing)
 
 

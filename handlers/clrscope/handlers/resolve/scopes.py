@@ -12,7 +12,7 @@ from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.freshness import newest_copies
 from clrscope.handlers.resolve.paths import locate
-from clrscope.handlers.resolve.workspace import holds_projects, open_workspace
+from clrscope.handlers.resolve.workspace import holds_projects, open_workspace, project_named
 from clrscope.handlers.types.frameworks import TargetFramework
 from clrscope.handlers.types.library import Library
 from clrscope.handlers.types.project_frameworks import parse_framework
@@ -32,22 +32,8 @@ def locate_place(text: str, context: Context, *, with_code: bool = False) -> Pla
     if framework := named_framework(text):
         return framework
     is_name = re.fullmatch(r"[\w. -]+", text) and not (locate(text, context) or locate(f"{text}.dll", context))
-    found = is_name and (_project_named(text, context) or _library_named(text, context, with_code))
+    found = is_name and (project_named(text, context) or _library_named(text, context, with_code))
     return found or locate_assembly(text, context)
-
-
-def _project_named(name: str, context: Context) -> Path | None:
-    """The project, or its build if the name is that of the file."""
-    named = []
-    for project in open_workspace(context).projects:
-        if name.lower() in (project.name.lower(), project.path.name.lower(), Path(project.file_name).stem.lower()):
-            named.append(project.path)
-        elif project.build and name.lower() == project.file_name.lower():
-            named.append(project.build.path)
-    if len(named) > 1:
-        message = f"{len(named)} projects are named {name}. Pass one of the candidates."
-        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, recommended_params={"candidates": list(map(str, named))})
-    return next(iter(named), None)
 
 
 def _library_named(name: str, context: Context, with_code: bool) -> Path | None:

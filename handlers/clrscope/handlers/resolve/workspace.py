@@ -28,6 +28,20 @@ def open_workspace(context: Context, places: Sequence[Path] | None = None) -> Wo
     return workspace
 
 
+def project_named(name: str, context: Context) -> Path | None:
+    """One of the workspace's projects, or its build if the name is that of the file."""
+    named = []
+    for project in open_workspace(context).projects:
+        if name.lower() in (project.name.lower(), project.path.name.lower(), Path(project.file_name).stem.lower()):
+            named.append(project.path)
+        elif project.build and name.lower() == project.file_name.lower():
+            named.append(project.build.path)
+    if len(named) > 1:
+        message = f"{len(named)} projects are named {name}. Pass one of the candidates."
+        raise ToolError(ErrorCode.INVALID_ARGUMENT, message, recommended_params={"candidates": list(map(str, named))})
+    return next(iter(named), None)
+
+
 def holds_projects(path: Path, context: Context) -> bool:
     """Whether it is a solution, a project or a folder of sources, as opposed to an assembly or a folder of them."""
     sources = (*SOLUTION_SUFFIXES, *PROJECT_SUFFIXES)

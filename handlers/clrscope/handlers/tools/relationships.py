@@ -39,7 +39,7 @@ from clrscope.handlers.calls.targets import scope_given
 from clrscope.handlers.metadata.typesigs import TypeName, without_ref
 from clrscope.handlers.present.framework_hints import hint_frameworks
 from clrscope.handlers.present.notes import first_few, forwarded_note, joined, no_types_note
-from clrscope.handlers.present.scope_notes import no_code_note, searched_note
+from clrscope.handlers.present.scope_notes import libraries_note, no_code_note, searched_note, users_note
 from clrscope.handlers.present.searches import (
     ScopeKeys,
     hidden_note,
@@ -95,6 +95,8 @@ class _Lookup:
         if not found and not self.search.has_hidden:
             note = self._unknown_type_note() or note or self._no_types_note() or if_empty
             note = joined(note, searched_note(self.scope, self._call))
+        else:
+            note = joined(note, users_note(self.scope, self._call))
         return {
             **scope_keys(self.scope),
             "type_name": self._request.type_name,
@@ -212,7 +214,8 @@ def find_extension_methods_for(request: FindExtensionMethodsForRequest, call: Ca
 
     page = paginate(call, found, render)
     lookup.hint_frameworks()
-    return FindExtensionMethodsForResult(results=page.items, **lookup.keys(found), **page.paged())
+    keys = lookup.keys(found, libraries_note(lookup.scope) if found else None)  # Most extensions are a library's.
+    return FindExtensionMethodsForResult(results=page.items, **keys, **page.paged())
 
 
 def find_references_to(request: FindReferencesToRequest, call: Call) -> FindReferencesToResult:

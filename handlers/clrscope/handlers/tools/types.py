@@ -18,6 +18,7 @@ from clrscope.generated.models.types import (
     Hierarchy,
     HierarchyDiagram,
 )
+from clrscope.handlers.analysis.search.searching import is_user_type
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.paging import paginate
 from clrscope.handlers.calls.targets import report_unreadable, scan, scope_given, subjects_of, type_of
@@ -33,6 +34,7 @@ from clrscope.handlers.types.csharp.type_text import full_name
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.hierarchy import all_interfaces, base_chain, derives_from
 from clrscope.handlers.types.obsolete import obsolete_mark_with_owners
+from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _NESTED_CHARS_PER_BASE = 2_000
 _UNKNOWN_KIND = 9
@@ -122,10 +124,13 @@ def get_type_hierarchy(request: GetTypeHierarchyRequest, call: Call) -> Hierarch
 
 
 def _derived_types(definition: TypeDef, call: Call) -> list[TypeDef]:
-    derived = []
-    for assembly in scan(definition.assembly.scope, call):
+    """Public ones, and all those of the user's projects."""
+    derived, scope = [], definition.assembly.scope
+    for assembly in scan(scope, call):
         try:
-            derived += [each for each in assembly.public_types if derives_from(each, definition.name)]
+            is_project = isinstance(scope, WorkspaceScope) and assembly.path in scope.projects
+            types = filter(is_user_type, assembly.types) if is_project else assembly.public_types
+            derived += [each for each in types if derives_from(each, definition.name)]
         except MalformedError as error:
             report_unreadable(call, assembly.path, error.message)
     return derived

@@ -20,6 +20,7 @@ from clrscope.handlers.types.scope import Scope
 
 T = TypeVar("T")
 
+_ASYNC_MAIN_CALLER = "<Main>"
 _SAID_BY_THE_SUBTYPES = ("baseType", "interface")
 
 
@@ -57,7 +58,7 @@ class UseFinder:
         finder = CallerSearch(self._search, members)
         finder.add_heirs(self.scope)
         found = sorted(self._in_each(finder.callers_in), key=caller_order)
-        return [Use.of(each) for each in found if not each.holder.has_attribute(known.COMPILER_GENERATED)]
+        return [Use.of(each) for each in found if _is_written(each.holder)]
 
     def implementers(self, members: Sequence[Member]) -> list[Member]:
         """What overrides or implements them."""
@@ -97,4 +98,8 @@ def _is_written_outside(holder: Holder, definition: TypeDef) -> bool:
     owner: TypeDef | None = type_holding(holder)
     while owner and owner != definition:
         owner = owner.enclosing
-    return owner is None and (isinstance(holder, TypeDef) or not holder.has_attribute(known.COMPILER_GENERATED))
+    return owner is None and (isinstance(holder, TypeDef) or _is_written(holder))
+
+
+def _is_written(member: Member) -> bool:
+    return member.name != _ASYNC_MAIN_CALLER and not member.has_attribute(known.COMPILER_GENERATED)

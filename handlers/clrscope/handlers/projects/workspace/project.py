@@ -8,6 +8,7 @@ from clrscope.handlers.base.files import Watch, is_file
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.projects.assets import ASSETS_NAME, Assets
+from clrscope.handlers.projects.documents import read_text
 from clrscope.handlers.projects.libraries import ResolvedLibrary
 from clrscope.handlers.projects.monikers import modern_first, nearest_framework
 from clrscope.handlers.projects.msbuild.evaluator import framework_of
@@ -127,6 +128,13 @@ class Project:
     def source_files(self) -> list[Path]:
         """Those that the next build would compile."""
         return list(self._source_rules.files(Watch()))
+
+    def has_conditional_code(self) -> bool:
+        for path in self.source_files():
+            with falling_back(ToolError):
+                if "#if" in read_text(path):
+                    return True
+        return False
 
     @lazy
     def _source_rules(self) -> SourceRules:

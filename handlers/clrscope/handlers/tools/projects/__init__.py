@@ -156,6 +156,8 @@ def resolve_package_references(request: ResolvePackageReferencesRequest, call: C
         similar = nearest(wanted, (each.name for each in references))
         advice = f"Did you mean {' or '.join(similar)}?" if similar else "get_package_graph lists transitive packages."
         note = f"The project itself does not reference {wanted}. {advice}"
+    elif not chosen:
+        note = f"{project.path.stem} itself references no package. get_package_graph lists transitive packages."
     page = paginate(call, chosen, lambda each: _package(each, project))
     return ResolvePackageReferencesResult(
         project_file_path=str(project.path),

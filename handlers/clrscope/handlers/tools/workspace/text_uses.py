@@ -1,7 +1,8 @@
 """The uses that no build holds, found in the text of the sources."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from clrscope.handlers.analysis.search.searching import Holder, type_holding
@@ -14,6 +15,7 @@ from clrscope.handlers.projects.workspace.project import Project
 from clrscope.handlers.resolve.freshness import staleness_of
 from clrscope.handlers.resolve.symbols import Symbol
 from clrscope.handlers.resolve.workspace import shown_path
+from clrscope.handlers.source.preprocessor import defined_symbols, possible_code
 from clrscope.handlers.types.definitions import TypeDef, TypeKind
 from clrscope.handlers.types.members import FieldDef
 from clrscope.handlers.types.scope import Scope
@@ -58,6 +60,20 @@ class TextUses:
         """Reflection and binding find a member so."""
         return self._anywhere(rf'\bnameof\((?:[\w.<>, ]+\.)?{self._name}\)|"(?:[\w.]+\.)?{self._name}"')
 
+    def switched_off(self, *, everywhere: bool) -> list[Entry]:
+        """In code that `#if` kept out of the build that was read: of multi-targeted projects, unless `everywhere`."""
+        scope, found = self._scope, []
+        if not isinstance(scope, WorkspaceScope):
+            return []
+        wanted = {path: each for path, each in scope.projects.items() if everywhere or len(each.frameworks) > 1}
+        users = set(self._users()) if wanted else ()
+        for path, project in wanted.items():
+            with falling_back(ToolError):
+                pdb = scope.open(path).symbols.pdb if project in users else None
+                if pdb and (symbols := defined_symbols(pdb)) is not None:
+                    found += self._lines(project.source_files(), rf"\b{self._name}\b", partial(_left_out, symbols))
+        return found
+
     def not_built(self) -> list[Entry]:
         """In the files that were edited since the build, and in projects that were never built."""
         if not self._call.caveats.stale:
@@ -80,12 +96,22 @@ class TextUses:
     def _anywhere(self, pattern: str) -> list[Entry]:
         return list(self._lines((path for each in self._users() for path in each.source_files()), pattern))
 
-    def _lines(self, paths: Iterable[Path], pattern: str) -> Iterator[Entry]:
+    def _lines(
+        self, paths: Iterable[Path], pattern: str, split: Callable[[str], Iterable[str]] = lambda text: text.split("\n")
+    ) -> Iterator[Entry]:
         wanted = re.compile(pattern)
         for path in dict.fromkeys(paths):
             self._call.monitor.check()
             with falling_back(ToolError):
-                lines = text.split("\n") if wanted.search(text := read_text(path)) else ()
+                lines = split(text) if wanted.search(text := read_text(path)) else ()
                 for number, line in enumerate(map(str.strip, lines), 1):
-                    if wanted.search(line) and not line.startswith("//"):
+                    if wanted.search(line) and not line.startswith(("//", "#")):
                         yield Entry(clipped(f"  {number}: {line}", _MAX_LINE_CHARS), shown_path(path, self._call))
+
+
+def _left_out(symbols: frozenset[str], text: str) -> list[str]:
+    """Its lines, with those that were compiled made empty."""
+    if "#if" not in text:
+        return []
+    (compiled,) = possible_code(text.encode("utf-8", "replace"), symbols)
+    return ["" if kept.strip() else line for line, kept in zip(text.split("\n"), compiled.split(b"\n"), strict=True)]

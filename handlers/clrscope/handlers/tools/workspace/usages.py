@@ -8,7 +8,9 @@ from typing import get_args
 from clrscope.generated.models.shared import Answer
 from clrscope.generated.models.workspace import FindUsagesRequest
 from clrscope.handlers.analysis.il.user_code import describe_part
-from clrscope.handlers.analysis.search.searching import Holder, Search
+from clrscope.handlers.analysis.search.inheritance import declarations_of
+from clrscope.handlers.analysis.search.searching import Holder, Search, type_holding
+from clrscope.handlers.analysis.usages.conventions import found_by_frameworks, kept_with_its_type
 from clrscope.handlers.analysis.usages.reach import MAX_REACHED, Reach, Step, follow
 from clrscope.handlers.analysis.usages.starts import StartKind, Starts
 from clrscope.handlers.analysis.usages.uses import Use, UseFinder
@@ -18,8 +20,9 @@ from clrscope.handlers.calls.symbols import symbol_asked
 from clrscope.handlers.calls.targets import scan, scope_asked
 from clrscope.handlers.present.compact import Entry, Section, clipped, compact_answer
 from clrscope.handlers.present.notes import joined
-from clrscope.handlers.present.scope_notes import no_code_note, searched_note, users_note
+from clrscope.handlers.present.scope_notes import coverage_note, libraries_note, no_code_note, users_note
 from clrscope.handlers.present.searches import report_all_unreadable
+from clrscope.handlers.resolve.members import methods_of
 from clrscope.handlers.resolve.symbols import Symbol
 from clrscope.handlers.tools.workspace.places import Places, holder_name, source_order
 from clrscope.handlers.tools.workspace.text_uses import TextUses, constant_of, written_name
@@ -53,7 +56,11 @@ def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
     text = TextUses(symbol, scope, call)
     by_text = text.of_constants()
     is_empty = not (direct or by_text or own_starts or (heirs and not symbol.members))
-    as_a_name = text.as_a_name() if is_empty else []
+    by_text_alone = {
+        "Named in nameof or a string": text.as_a_name() if is_empty else [],
+        "In code that #if left out": [] if by_text else text.switched_off(everywhere=is_empty),
+        "In code that is not built yet": [] if by_text else text.not_built(),
+    }
     sections = [
         Section("endpoints, handlers and tests", lines.reached if request.depth > 1 else [], lines.start, "Reaches:"),
         Section("uses", lines.direct, lines.use, f"Uses ({len(lines.direct)}):"),
@@ -62,13 +69,9 @@ def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
             "implementers", heirs, lambda each: places.entry(holder_name(each), each), f"Implementers ({len(heirs)}):"
         ),
         Section("indirect callers", lines.further, lines.caller, "Callers of those:"),
-        Section("lines", as_a_name, _as_it_is, "Named in nameof or a string (a text search):"),
-        Section(
-            "lines that are not built",
-            [] if by_text else text.not_built(),
-            _as_it_is,
-            "Not built yet, so by a text search:",
-            usual_count=_USUAL_TEXT_LINES,
+        *(
+            Section("text matches", found, _as_it_is, f"{heading} (a text search):", usual_count=_USUAL_TEXT_LINES)
+            for heading, found in by_text_alone.items()
         ),
     ]
     report_all_unreadable(call, search.unreadable)
@@ -77,9 +80,7 @@ def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
         _subject_note(symbol, scope),
         _obsolete_note(symbol),
         no_code_note(scope),
-        f"The build has no use of it. {searched_note(scope, call, 'within')} Reflection and dynamic are not seen."
-        if is_empty
-        else users_note(scope, call),
+        _empty_note(symbol, scope, call) if is_empty else _partial_note(scope, call),
         _depth_note(request.depth, reach),
     )
     return compact_answer(request, call, sections, note=note, advice="Or narrow it with within.")
@@ -191,7 +192,8 @@ class _UseLines:
 
 def _called(step: Step) -> str:
     """An interface's method may run other code in this caller's program, so the line says when the call is of one."""
-    name = holder_name(step.below.use.holder) if step.below else ""
+    below = step.below and step.below.use.holder
+    name = holder_name(below, with_parameters=holder_name(below) == holder_name(step.use.holder)) if below else ""
     declaration = step.use.site.member.definition if step.use.is_indirect and step.use.site else None
     return f"{name} (as {holder_name(declaration)})" if declaration else name
 
@@ -205,6 +207,34 @@ def _subject_note(symbol: Symbol, scope: Scope) -> str | None:
     if members and owner_of(members[0]) != symbol.type:
         return f"It is declared in {holder_name(owner_of(members[0]))}, so every use of that is listed."
     return None
+
+
+def _empty_note(symbol: Symbol, scope: Scope, call: Call) -> str | None:
+    subject = symbol.members[0] if symbol.members else symbol.type
+    is_users = subject and subject.assembly.path in scope.paths
+    return joined(
+        "The build has no use of it.",
+        _unseen_use(subject, scope) if subject and is_users else None,
+        coverage_note(scope, call, "within"),
+        None if is_users else libraries_note(scope, "within"),
+        "Reflection and dynamic are not seen.",
+    )
+
+
+def _unseen_use(subject: Holder, scope: Scope) -> str | None:
+    """Why it may be needed all the same."""
+    methods = [] if isinstance(subject, TypeDef) else methods_of(subject)
+    declarations = (declaration for each in methods for declaration in declarations_of(each))
+    if outside := next((each for each in declarations if each.assembly.path not in scope.paths), None):
+        return f"It implements {holder_name(outside)}, through which libraries may call it."
+    owner = type_holding(subject)
+    if {subject, *methods} & {*found_by_frameworks(owner), *kept_with_its_type(owner)}:
+        return "It is of a kind that frameworks, containers and serializers use by reflection."
+    return None
+
+
+def _partial_note(scope: Scope, call: Call) -> str | None:
+    return users_note(scope, call) if isinstance(scope, WorkspaceScope) else coverage_note(scope, call, "within")
 
 
 def _obsolete_note(symbol: Symbol) -> str | None:
