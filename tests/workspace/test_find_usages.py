@@ -58,7 +58,8 @@ def test_depth_goes_through_interfaces_to_every_kind_of_start(market):
     data = market.data("find_usages", symbol="Audit.Write", depth=5)
     assert [text for _, _, text in sections(data)["Reaches"]] == [
         "POST /refunds: lambda > RefundHandler.Handle // src/Market.Web/Program.cs:10",
-        "POST /orders/{sku}: lambda > Checkout.Place > SqlStore.Save (as IStore<T>.Save) // src/Market.Web/Program.cs:8",
+        "POST /orders/{sku}: lambda > Checkout.Place > SqlStore.Save (as IStore<T>.Save)"
+        " // src/Market.Web/Program.cs:8",
         "handles Refund: RefundHandler.Handle // src/Market.Web/Features.cs:27",
         "entry point of Market.Cli: Program.Main > Checkout.Place > SqlStore.Save (as IStore<T>.Save)"
         " // src/Market.Cli/Program.cs:3",

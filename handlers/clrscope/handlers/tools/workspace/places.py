@@ -10,11 +10,13 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.metadata.pdb import SequencePoint
+from clrscope.handlers.metadata.typesigs import without_ref
 from clrscope.handlers.present.compact import Entry, clipped
 from clrscope.handlers.present.symbol_lines import SymbolLines, origin, simple_name
 from clrscope.handlers.resolve.workspace import shown_path
 from clrscope.handlers.source.documents import NoSourceError, SourceFiles
 from clrscope.handlers.source.ownership import documents_of, visible_points
+from clrscope.handlers.types.csharp.clauses import words
 from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.members import MethodDef, parameters_of
@@ -30,7 +32,8 @@ def holder_name(holder: Holder, *, with_parameters: bool = False) -> str:
     name = "Main" if holder.name == TOP_LEVEL_STATEMENTS else holder.name
     name = name if name.startswith(".") else name.rpartition(".")[2]
     if with_parameters and isinstance(holder, MethodDef):
-        name += f"({', '.join(type_text(each.type) for each in parameters_of(holder))})"
+        types = (words(each.ref_kind, type_text(without_ref(each.type))) for each in parameters_of(holder))
+        name += f"({', '.join(types)})"
     return f"{owner}.{name}"
 
 
@@ -73,16 +76,15 @@ class Places:
         file, line = self.of(holder, site)
         return Entry(clipped(f"  {line}: {text}" if line else f"  {text}"), under=file)
 
-    def entry_of_sites(self, text: str, holder: Holder, sites: Sequence[Site], name: str) -> Entry:
-        """For the sites of one statement. A PDB knows only its span, so the lines are those in it that say `name`."""
+    def lines_of(self, sites: Sequence[Site], name: str | None) -> list[int]:
+        """For the sites of one statement. A PDB knows only its span, so these are the lines in it that say `name`."""
         point = sites[0].point
-        if point is None or point.line == point.end_line:
-            return self.entry(text, holder, sites[0])
+        if not (point and name and point.line < point.end_line):
+            return [point.line] if point else []
         statement = self._built_lines(sites[0], point)[point.line - 1 : point.end_line]
         word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
         numbers = [number for number, line in enumerate(statement, point.line) if word.search(line.partition("// ")[0])]
-        shown = ", ".join(map(str, numbers[: len(sites)] or [point.line]))
-        return Entry(clipped(f"  {shown}: {text}"), under=self.of(holder, sites[0])[0])
+        return numbers[: len(sites)] or [point.line]
 
     def _built_lines(self, site: Site, point: SequencePoint) -> list[str]:
         with falling_back(NoSourceError):

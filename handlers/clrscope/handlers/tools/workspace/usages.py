@@ -37,6 +37,7 @@ _PLAIN_KINDS = ("call", "ilCall", "ilTypeUse", "ilFieldRead", "ilFieldWrite", "i
 _MAX_TYPES_OF_A_NAMESPACE = 300
 _MAX_LINKS_SHOWN = 5
 _MAX_MARK_CHARS = 200
+_MAX_NUMBERS_IN_A_LINE = 30
 _USUAL_TEXT_LINES = 12
 
 
@@ -63,7 +64,7 @@ def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
     }
     sections = [
         Section("endpoints, handlers and tests", lines.reached if request.depth > 1 else [], lines.start, "Reaches:"),
-        Section("uses", lines.direct, lines.use, f"Uses ({len(lines.direct)}):"),
+        Section("users", lines.direct, lines.use, f"Uses ({len(lines.statements)}):", _using_type),
         Section("lines", by_text, _as_it_is, "Lines that name it (a text search, as IL holds only its value):"),
         Section(
             "implementers", heirs, lambda each: places.entry(holder_name(each), each), f"Implementers ({len(heirs)}):"
@@ -86,6 +87,10 @@ def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
     return compact_answer(request, call, sections, note=note, advice="Or narrow it with within.")
 
 
+def _using_type(statements: list[list[Step]]) -> str:
+    return holder_name(type_holding(statements[0][0].use.holder))
+
+
 def _as_it_is(entry: Entry) -> Entry:
     return entry
 
@@ -99,9 +104,9 @@ def _direct_uses(symbol: Symbol, finder: UseFinder) -> tuple[list[Use], Sequence
             each for each in subtypes if not _is_inside(each, symbol)
         ]
     implementers = finder.implementers(symbol.members)
-    uses = finder.callers(symbol.members)
     # A change to an interface's method also reaches those who call it on a class.
-    uses += [each for each in (finder.callers(implementers) if implementers else ()) if not each.is_indirect]
+    on_classes = [each for each in (finder.callers(implementers) if implementers else ()) if not each.is_indirect]
+    uses = list({each.site: each for each in (*finder.callers(symbol.members), *on_classes)}.values())
     if symbol.type and symbol.members[0].name == ".ctor" and symbol.type.name.full.endswith("Attribute"):
         uses += [each for each in finder.references(symbol.type) if each.kind == "attribute"]
     return uses, implementers
@@ -131,14 +136,25 @@ class _UseLines:
         self._steps = reach.steps
 
     @lazy
-    def direct(self) -> list[list[Step]]:
-        """Those of one statement together."""
+    def statements(self) -> list[list[Step]]:
+        """The direct uses, those of one statement together."""
         found: dict[object, list[Step]] = defaultdict(list)
         for step in (each for each in self._steps if each.level == 1):
             use = step.use
             point = use.site.point if use.site else None
             found[use.holder, point and (point.document, point.line), use.member, use.member and use.kind].append(step)
         return sorted(found.values(), key=lambda each: source_order(each[0].use.holder, each[0].use.site))
+
+    @property
+    def direct(self) -> list[list[list[Step]]]:
+        """For each line of the reply, the statements of one member that use it in one way."""
+        found: dict[object, list[list[Step]]] = defaultdict(list)
+        for statement in self.statements:
+            use, starts = statement[0].use, statement[0].starts
+            way = use.kind not in _PLAIN_KINDS and use.kind, use.member, use.is_indirect and use.site and use.site.token
+            found[use.holder, use.site and use.site.point and use.site.point.document, *way, *starts].append(statement)
+        size = _MAX_NUMBERS_IN_A_LINE
+        return [each[start : start + size] for each in found.values() for start in range(0, len(each), size)]
 
     @property
     def reached(self) -> list[Step]:
@@ -153,15 +169,18 @@ class _UseLines:
     def further(self) -> list[Step]:
         return [each for each in self._steps if each.level > 1 and not each.starts]
 
-    def use(self, steps: list[Step]) -> Entry:
-        use = steps[0].use
-        remarks = [*self._remarks(use), *(each.label for each in steps[0].starts)]
+    def use(self, statements: list[list[Step]]) -> Entry:
+        use, _, starts, _ = statements[0][0]
+        remarks = [*self._remarks(use), *(each.label for each in starts)]
         text = holder_name(use.holder) + (f" [{'; '.join(remarks)}]" if remarks else "")
+        if not (use.site and use.site.point):
+            return self._places.entry(text, use.holder)
         used = use.member or self._symbol.type
-        sites = [each.use.site for each in steps if each.use.site]
-        if not (used and sites):
-            return self._places.entry(text, use.holder, use.site)
-        return self._places.entry_of_sites(text, use.holder, sites, written_name(used))
+        sites = ([each.use.site for each in statement if each.use.site] for statement in statements)
+        numbers = [number for each in sites for number in self._places.lines_of(each, used and written_name(used))]
+        return Entry(
+            clipped(f"  {', '.join(map(str, sorted(set(numbers))))}: {text}"), self._places.of(use.holder, use.site)[0]
+        )
 
     def _remarks(self, use: Use) -> Iterator[str]:
         if use.kind not in _PLAIN_KINDS:
