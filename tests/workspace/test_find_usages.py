@@ -35,7 +35,9 @@ def test_the_uses_of_every_member_are_roslyns(market, roslyn):
         exact = [
             each for each in found.get("Uses", ()) if "through " not in each[2] and "SqlStore.Save;" not in each[2]
         ]
-        by_text = [each for each in found.get("Lines that name it", ()) if " const " not in each[2]]
+        by_text = [each for each in found.get("Lines that name it", ()) if " enum " not in each[2]]
+        if name.partition(".#ctor")[0].endswith("Attribute"):
+            expected = {(file, line + 1) for file, line in expected}  # We give the line of what bears it.
         if (ours := {(file, line) for file, line, _ in (*exact, *by_text)}) != expected:
             differences[name] = ours ^ expected
     assert differences == {}
@@ -105,7 +107,7 @@ def test_a_reply_is_short_and_says_how_to_get_the_rest(market):
     whole = market.call("find_usages", symbol="Order")
     assert str(built_market()) not in json.dumps(whole)
     assert whole["data"].keys() == {"lines"}
-    cut = market.call("find_usages", symbol="Order", maxChars=700)
-    assert len(json.dumps(cut, separators=(",", ":"))) <= 700
+    cut = market.call("find_usages", symbol="Order", maxChars=1000)
+    assert len(json.dumps(cut, separators=(",", ":"))) <= 1000
     size = int(cut["data"]["omitted"].partition("maxChars=")[2].split()[0])
     assert market.call("find_usages", symbol="Order", maxChars=size) == whole

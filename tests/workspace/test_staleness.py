@@ -105,6 +105,6 @@ def test_the_advice_to_build_works_and_old_copies_do_not_count(market_copy, sess
         shutil.copy2(old / name, market_copy / "tests/Market.Tests/bin/Debug/net10.0")
     outputs = [f"{each}/bin/Debug/net10.0" for each in ("src/Market.Web", "tests/Market.Tests")]
     for scope in ({}, {"assemblyPath": f"{outputs[0]}/Market.Web.dll", "additionalAssemblies": outputs}):
-        callers = session.data("find_callers", **scope, typeName="Order", memberName="Forget")
+        callers = session.data("find_callers", **scope, typeName="Market.Domain.Order", memberName="Forget")
         assert [each["memberName"] for each in callers["results"]] == ["Reset"]
         assert "stale" not in callers

@@ -1,7 +1,6 @@
 """Members and their places in the source, as the lines of a compact reply."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from clrscope.handlers.analysis.il.sites import Site
@@ -67,24 +66,26 @@ class Places:
         """The file and the line. With no PDB, the assembly and nothing."""
         if site and (point := site.point):
             return shown_path(_local_path(site, point) or point.document.path, self._call), str(point.line)
-        place = self._lines.place(holder) or self._lines.place(type_holding(holder))
-        file, _, line = place.rpartition(":")
-        return (file, line) if line.isdigit() else (place or origin(holder.assembly), "")
+        for declared in dict.fromkeys((holder, type_holding(holder))):  # A default constructor has no line of its own.
+            file, _, line = (place := self._lines.place(declared)).rpartition(":")
+            if line.isdigit():
+                return file, line
+        return place or origin(holder.assembly), ""
 
     def entry(self, text: str, holder: Holder, site: Site | None = None) -> Entry:
         """Under its file's name."""
         file, line = self.of(holder, site)
         return Entry(clipped(f"  {line}: {text}" if line else f"  {text}"), under=file)
 
-    def lines_of(self, sites: Sequence[Site], name: str | None) -> list[int]:
-        """For the sites of one statement. A PDB knows only its span, so these are the lines in it that say `name`."""
-        point = sites[0].point
+    def lines_of(self, site: Site, name: str | None) -> list[int]:
+        """A PDB knows only the span of the site's statement, so these are the lines in it that say `name`."""
+        point = site.point
         if not (point and name and point.line < point.end_line):
             return [point.line] if point else []
-        statement = self._built_lines(sites[0], point)[point.line - 1 : point.end_line]
+        statement = self._built_lines(site, point)[point.line - 1 : point.end_line]
         word = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
         numbers = [number for number, line in enumerate(statement, point.line) if word.search(line.partition("// ")[0])]
-        return numbers[: len(sites)] or [point.line]
+        return numbers or [point.line]
 
     def _built_lines(self, site: Site, point: SequencePoint) -> list[str]:
         with falling_back(NoSourceError):

@@ -51,10 +51,22 @@ class TextUses:
         if definition is None:
             return []
         owner = re.escape(written_name(definition))
+        if constant_of(self._symbol) and definition.kind is TypeKind.ENUM:
+            return self._enum_uses(owner)
         if constant_of(self._symbol):
-            return self._anywhere((rf"\b{owner}\." if definition.kind is TypeKind.ENUM else r"\b") + rf"{self._name}\b")
+            return self._anywhere(rf"\b{self._name}\b")
         names = [] if self._symbol.members else [re.escape(each.name) for each in definition.fields if each.constant]
         return self._anywhere(rf"\b{owner}\.(?:{'|'.join(names)})\b") if names else []
+
+    def _enum_uses(self, owner: str) -> list[Entry]:
+        """Its name stands alone only in the enum itself, or after `using static`."""
+        opened = re.compile(rf"\b(?:enum|using static) +(?:[\w.]+\.)?{owner}\b")
+
+        def split(text: str) -> list[str]:
+            is_open = opened.search(text)
+            return [line if is_open or re.search(rf"\b{owner}\.", line) else "" for line in text.split("\n")]
+
+        return list(self._lines(self._files(), rf"(?:\b{owner}\.|(?<![\w.])){self._name}\b", split))
 
     def as_a_name(self) -> list[Entry]:
         """Reflection and binding find a member so."""
@@ -94,7 +106,10 @@ class TextUses:
         return [each for each in workspace.projects if each in users]
 
     def _anywhere(self, pattern: str) -> list[Entry]:
-        return list(self._lines((path for each in self._users() for path in each.source_files()), pattern))
+        return list(self._lines(self._files(), pattern))
+
+    def _files(self) -> Iterator[Path]:
+        return (path for each in self._users() for path in each.source_files())
 
     def _lines(
         self, paths: Iterable[Path], pattern: str, split: Callable[[str], Iterable[str]] = lambda text: text.split("\n")

@@ -37,7 +37,7 @@ _PLAIN_KINDS = ("call", "ilCall", "ilTypeUse", "ilFieldRead", "ilFieldWrite", "i
 _MAX_TYPES_OF_A_NAMESPACE = 300
 _MAX_LINKS_SHOWN = 5
 _MAX_MARK_CHARS = 200
-_MAX_NUMBERS_IN_A_LINE = 30
+_MAX_STATEMENTS_IN_A_LINE = 30
 _USUAL_TEXT_LINES = 12
 
 
@@ -62,9 +62,10 @@ def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
         "In code that #if left out": [] if by_text else text.switched_off(everywhere=is_empty),
         "In code that is not built yet": [] if by_text else text.not_built(),
     }
+    count = f"{len(lines.statements)}{'' if symbol.members else ', outside its own code'}"
     sections = [
         Section("endpoints, handlers and tests", lines.reached if request.depth > 1 else [], lines.start, "Reaches:"),
-        Section("users", lines.direct, lines.use, f"Uses ({len(lines.statements)}):", _using_type),
+        Section("users", lines.direct, lines.use, f"Uses ({count}):", _using_type),
         Section("lines", by_text, _as_it_is, "Lines that name it (a text search, as IL holds only its value):"),
         Section(
             "implementers", heirs, lambda each: places.entry(holder_name(each), each), f"Implementers ({len(heirs)}):"
@@ -87,8 +88,8 @@ def find_usages(request: FindUsagesRequest, call: Call) -> Answer:
     return compact_answer(request, call, sections, note=note, advice="Or narrow it with within.")
 
 
-def _using_type(statements: list[list[Step]]) -> str:
-    return holder_name(type_holding(statements[0][0].use.holder))
+def _using_type(steps: list[Step]) -> str:
+    return holder_name(type_holding(steps[0].use.holder))
 
 
 def _as_it_is(entry: Entry) -> Entry:
@@ -136,24 +137,24 @@ class _UseLines:
         self._steps = reach.steps
 
     @lazy
-    def statements(self) -> list[list[Step]]:
-        """The direct uses, those of one statement together."""
-        found: dict[object, list[Step]] = defaultdict(list)
+    def statements(self) -> list[Step]:
+        """One direct use for each statement."""
+        found: dict[object, Step] = {}
         for step in (each for each in self._steps if each.level == 1):
             use = step.use
             point = use.site.point if use.site else None
-            found[use.holder, point and (point.document, point.line), use.member, use.member and use.kind].append(step)
-        return sorted(found.values(), key=lambda each: source_order(each[0].use.holder, each[0].use.site))
+            found.setdefault((use.holder, point and point.line, use.member, use.member and use.kind), step)
+        return sorted(found.values(), key=lambda each: source_order(each.use.holder, each.use.site))
 
     @property
-    def direct(self) -> list[list[list[Step]]]:
+    def direct(self) -> list[list[Step]]:
         """For each line of the reply, the statements of one member that use it in one way."""
-        found: dict[object, list[list[Step]]] = defaultdict(list)
-        for statement in self.statements:
-            use, starts = statement[0].use, statement[0].starts
-            way = use.kind not in _PLAIN_KINDS and use.kind, use.member, use.is_indirect and use.site and use.site.token
-            found[use.holder, use.site and use.site.point and use.site.point.document, *way, *starts].append(statement)
-        size = _MAX_NUMBERS_IN_A_LINE
+        found: dict[object, list[Step]] = defaultdict(list)
+        for step in self.statements:
+            holder, site, kind, member, is_indirect = step.use
+            way = kind not in _PLAIN_KINDS and kind, member, is_indirect and site and site.token
+            found[holder, site and site.point and site.point.document, *way, *step.starts].append(step)
+        size = _MAX_STATEMENTS_IN_A_LINE
         return [each[start : start + size] for each in found.values() for start in range(0, len(each), size)]
 
     @property
@@ -169,18 +170,16 @@ class _UseLines:
     def further(self) -> list[Step]:
         return [each for each in self._steps if each.level > 1 and not each.starts]
 
-    def use(self, statements: list[list[Step]]) -> Entry:
-        use, _, starts, _ = statements[0][0]
-        remarks = [*self._remarks(use), *(each.label for each in starts)]
+    def use(self, steps: list[Step]) -> Entry:
+        use = steps[0].use
+        remarks = [*self._remarks(use), *(each.label for each in steps[0].starts)]
         text = holder_name(use.holder) + (f" [{'; '.join(remarks)}]" if remarks else "")
         if not (use.site and use.site.point):
             return self._places.entry(text, use.holder)
-        used = use.member or self._symbol.type
-        sites = ([each.use.site for each in statement if each.use.site] for statement in statements)
-        numbers = [number for each in sites for number in self._places.lines_of(each, used and written_name(used))]
-        return Entry(
-            clipped(f"  {', '.join(map(str, sorted(set(numbers))))}: {text}"), self._places.of(use.holder, use.site)[0]
-        )
+        name = written_name(used) if (used := use.member or self._symbol.type) else None
+        numbers = {number for each in steps if each.use.site for number in self._places.lines_of(each.use.site, name)}
+        file, _ = self._places.of(use.holder, use.site)
+        return Entry(f"  {', '.join(map(str, sorted(numbers)))}: {clipped(text)}", file)
 
     def _remarks(self, use: Use) -> Iterator[str]:
         if use.kind not in _PLAIN_KINDS:
