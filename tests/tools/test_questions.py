@@ -52,7 +52,7 @@ def test_a_word_finds_types_that_are_not_named_so(desk):
 def test_a_miss_offers_the_nearest_names(desk):
     assert "Nearest names: Ticket" in desk.data("find_symbol", query="Tiket")["note"]
     error = desk.error("show_api", "MemberNotFound", symbol="Ticket.Asign")
-    assert error["recommendedParams"]["candidates"][0] == "Assign"
+    assert error["recommendedParams"]["candidates"][0] == "Ticket.Assign"
     assert "get_type_members" not in json.dumps(error)
 
 

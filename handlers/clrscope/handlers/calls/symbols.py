@@ -41,9 +41,9 @@ def symbol_asked(scope: Scope, text: str, call: Call, *, whole_group: bool = Tru
         # The released tools' advice names tools that a small profile does not list.
         error.suggestion, error.alternative_tools = _NEXT_STEPS[error.code], []
         if query.owner and error.code == ErrorCode.MEMBER_NOT_FOUND and (recommended := error.recommended_params):
-            owner_text = recommended.pop("typeName", None)
-            names = [query.name] if owner_text else recommended.get("candidates", ())
-            recommended["candidates"] = [f"{owner_text or query.owner}.{name}" for name in names]
+            elsewhere = recommended.get("typeName")
+            names = [query.name] if elsewhere else recommended.get("candidates", ())
+            error.recommended_params = {"candidates": [f"{elsewhere or query.owner}.{name}" for name in names]}
         raise
     is_group = whole_group and query.owner and query.parameter_types is None and not query.has_empty_brackets
     if not (is_group and symbol.type and symbol.members and symbol.members[0].kind is MemberKind.METHOD):

@@ -74,7 +74,8 @@ class TextUses:
 
     def switched_off(self, *, everywhere: bool) -> list[Entry]:
         """In code that `#if` kept out of the build that was read: of multi-targeted projects, unless `everywhere`."""
-        scope, found = self._scope, []
+        scope = self._scope
+        found: list[Entry] = []
         if not isinstance(scope, WorkspaceScope):
             return []
         wanted = {path: each for path, each in scope.projects.items() if everywhere or len(each.frameworks) > 1}
