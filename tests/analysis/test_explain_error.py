@@ -56,6 +56,22 @@ def test_a_message_as_people_paste_it(explain, text, method):
     assert re.search(method, "\n".join(explain(text)["lines"]))
 
 
+def test_an_arguments_name_leads_to_the_check_that_failed(explain, tmp_path):
+    check = "System.ArgumentNullException.ThrowIfNull"
+    (source := tmp_path / "App.cs").write_text(
+        f'class App {{ static void Main() => Pay("Ann", null);\n'
+        f"static void Pay(string payer, string payee) {{ {check}(payer);\n{check}(payee); }} }}"
+    )
+    app = compile_library(tmp_path / "App.dll", [source], "-t:exe")
+    shutil.copy(built_dll("Crashes").with_suffix(".runtimeconfig.json"), tmp_path / "App.runtimeconfig.json")
+    trace = run_to_its_crash(app, "x")
+    message, line = re.findall(r"Exception: (.*)", trace)[0], re.findall(r"App.cs:line ([0-9]+)", trace)[0]
+    assert explain(message, within=app)["lines"][:2] == [
+        "Your code names that parameter in:",
+        f"  App.Pay {source}:{line}",
+    ]
+
+
 def test_the_default_message_of_an_exception_asks_for_the_trace(explain):
     assert explain("Object reference not set to an instance of an object.")["note"].startswith("Any NullReferenceExc")
 

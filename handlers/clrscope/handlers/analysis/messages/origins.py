@@ -31,7 +31,8 @@ _SHORTEST_SEED = 8
 """In a library, shorter literals count only beside a longer one."""
 _NEARLY_AS_GOOD = 0.92
 _LEAST_SHARE, _ENOUGH_CHARS = 0.3, 24
-_ADDED_BY_THE_EXCEPTION = re.compile(r" \(Parameter '[^']*'\)|\s*Parameter name: \w+|\s*Actual value was .*")
+_PARAMETER = re.compile(r" \(Parameter '([^']*)'\)|\s*Parameter name: (\w+)")
+_ADDED_BY_THE_EXCEPTION = re.compile(rf"{_PARAMETER.pattern}|\s*Actual value was .*")
 
 
 class Origin(NamedTuple):
@@ -79,6 +80,13 @@ def origins_of(search: Search, scope: Scope, digests: Digests, message: str) -> 
         return not origin.sites, origin.tier, -round(origin.score / best, 1), distance, name.count("."), len(name)
 
     return sorted(complete or good, key=order)
+
+
+def parameter_checks(scope: Scope, message: str) -> list[Site]:
+    """Where the user's code loads the name that an ArgumentException reports, as `nameof` and ThrowIfNull do."""
+    named = _PARAMETER.search(message[:MAX_MESSAGE_CHARS])
+    own = filter(is_own, scope.assemblies)
+    return [site for each in own for site in _literal_sites(each, named[1] or named[2])] if named else []
 
 
 def _is_a_phrase(origin: Origin, message: str) -> bool:
@@ -141,10 +149,14 @@ def _literal_offsets(module: Module) -> dict[str, int]:
     return {module.heaps.user_string(text.offset): text.offset for text in texts_of(module) if not text.key}
 
 
+def _literal_sites(assembly: Assembly, text: str) -> list[Site]:
+    offset = assembly.module.derived(_literal_offsets).get(text)
+    return sites_of_tokens(assembly, [USER_STRING << 24 | offset]) if offset else []
+
+
 def _resource_sites(assembly: Assembly, key: str) -> list[Site]:
     """Past the generated accessors, such as `SR.NoElements` and `Resources.FormatNoService(...)`."""
-    offset = assembly.module.derived(_literal_offsets).get(key)
-    pending = sites_of_tokens(assembly, [USER_STRING << 24 | offset]) if offset else []
+    pending = _literal_sites(assembly, key)
     found: list[Site] = []
     seen: set[MethodDef] = set()
     for site in pending:  # Grows as it is read.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from clrscope.generated.models.questions import ShowApiRequest
 from clrscope.generated.models.shared import Answer
@@ -152,12 +153,12 @@ def _name(group: list[Member]) -> str:
 def _member(overloads: Sequence[Member], lines: SymbolLines) -> list[Section]:
     docs = {each: lines.doc(each) for each in overloads[1:] and overloads}
     is_shared = len(set(docs.values())) <= 1
+    repeating = {later for earlier, later in pairwise(docs) if docs[earlier] == docs[later]}
 
     def render(member: Member) -> Entry:
         owner = type_holding(member)
-        text = lines.line(
-            member, long_signature(member), lines.place(member), "" if is_shared else docs[member], with_owners=True
-        )
+        doc = "" if is_shared or member in repeating else docs[member]
+        text = lines.line(member, long_signature(member), lines.place(member), doc, with_owners=True)
         return Entry(f"  {text}", f"{using_line(owner)}, {type_keywords(owner)} {simple_name(owner)}")
 
     whole = _whole_doc(overloads, with_summary=is_shared)

@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterable
 
 from clrscope.handlers.analysis.il.sites import Site, sites_of_members
-from clrscope.handlers.analysis.messages.origins import Origin, origins_of
+from clrscope.handlers.analysis.messages.origins import Origin, origins_of, parameter_checks
 from clrscope.handlers.analysis.messages.reach import is_public_api, public_callers
 from clrscope.handlers.analysis.messages.texts import original_text
 from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.traces.methods import written_member, written_name
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.present.compact import Entry, Section, clipped
-from clrscope.handlers.present.symbol_lines import origin, searched
+from clrscope.handlers.present.symbol_lines import origin, searched, simple_name
 from clrscope.handlers.resolve.lookup import is_own
 from clrscope.handlers.resolve.workspace import shown_path
 from clrscope.handlers.types.digests import OWN, Digests
@@ -27,6 +27,11 @@ _USUAL_COUNT = 15
 
 def message_sections(search: Search, scope: Scope, message: str, call: Call, notes: list[str]) -> list[Section]:
     origins = origins_of(search, scope, call.services.get(Digests), message)
+    checks = [] if origins and origins[0].tier == OWN else _distinct(parameter_checks(scope, message))
+    naming = Section("checks", checks, lambda site: f"  {_site(site, call)}", "Your code names that parameter in:")
+    is_default = origins and origins[0].sites and all(map(_gives_a_default_message, origins[0].sites))
+    if checks and (is_default or not origins):
+        return [naming]
     if not origins:
         notes.append(
             f"No resource or string in {searched(scope)} fits the message. It may come from the operating system, "
@@ -35,9 +40,10 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
         return []
     if not any(each.is_whole for each in origins):
         notes.append("Only a part of the message was found, so this may not be its source.")
-    if origins[0].sites and all(map(_gives_a_default_message, origins[0].sites)):
+    if is_default:
         thrown_type = origins[0].sites[0].method.declaring_type.name.path[-1]
         notes.append(f"Any {thrown_type} may have this message, so only its stack trace tells where it was thrown.")
+        origins = origins[:1]
     used = [(each, _distinct(each.sites)) for each in origins if each.sites]
     thrown: list[tuple[Origin, Site | None]] = [(each, site) for each, sites in used for site in sites[:_FIRST_USES]]
     thrown += [(each, site) for each, sites in used for site in sites[_FIRST_USES:]]
@@ -61,9 +67,13 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
         return Entry(f"  used in {_site(pair[1], call) if pair[1] else unused}", _heading(pair[0]))
 
     def calling(site: Site) -> str:
-        return f"  {_site(site, call)} calls {site.member.name}"
+        called = site.member.definition
+        is_creation = called and called.name == ".ctor"
+        name = f"new {simple_name(called.declaring_type)}" if called and is_creation else site.member.name
+        return f"  {_site(site, call)} calls {name}"
 
     return [
+        naming,
         Section("uses", thrown, use, label=lambda pair: _name(pair[1]) if pair[1] else "", usual_count=_USUAL_COUNT),
         Section("of your calls", _distinct(yours), calling, "Your calls that can end there:", usual_count=_USUAL_COUNT),
         Section("callers", callers, lambda site: f"  {_site(site, call)}", "Reached from:", _name, _USUAL_COUNT),
