@@ -6,12 +6,14 @@ from functools import cache
 
 from clrscope.handlers.base.settings import cache_folder
 from tests.support.builds import built_dll
+from tests.support.dotnet import dotnet_root
 from tests.support.expression_generator import generated_source
-from tests.support.till import apphost_of, at
+from tests.support.till import PATIENT, apphost_of, at
 
 FRAMES = (
     *("top-level", "static", "instance", "async", "iterator", "lambda", "async lambda", "local function"),
-    *("captured", "generic", "struct", "generated"),
+    *("captured", "generic", "struct", "constructor", "nested", "generic async", "async iterator", "catch"),
+    *("ref struct", "interface", "generated"),
 )
 _SEED = 12
 _GENERATED = generated_source(_SEED, 125)
@@ -20,6 +22,12 @@ _GENERATED = generated_source(_SEED, 125)
 @cache
 def expressions_program(major=10, configuration="Debug"):
     return apphost_of(built_dll("Expressions", configuration, major, GeneratedFile=_generated_file().as_posix()))
+
+
+def launch_scene(debugger, scene, *breakpoints, major=10, configuration="Debug"):
+    arguments = {"args": [scene], "env": {"DOTNET_ROOT": dotnet_root(major)}, "timeoutMs": PATIENT}
+    program = expressions_program(major, configuration)
+    return debugger.data("launch", program=program, breakpoints=breakpoints, **arguments)
 
 
 def _generated_file():

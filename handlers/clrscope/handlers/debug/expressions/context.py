@@ -1,10 +1,11 @@
 """Describes to the compiler the place where an expression stands: a `Frame` of roslyn/Program.cs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from clrscope.handlers.base.settings import cache_folder
+from clrscope.handlers.debug.expressions.lookup import outwards
 from clrscope.handlers.debug.expressions.spelling import (
     constant_source,
     constraints,
@@ -42,7 +43,7 @@ def bare_context(assembly: Assembly, inside: TypeDef | None = None) -> Context:
         "namespace": dotted(inside.name.namespace) if inside else "",
         "outerUsings": [],
         "innerUsings": [],
-        "containers": [{"metadataName": e.name.full, "type": spelt(e.signature, assembly)} for e in _outwards(inside)],
+        "containers": [{"metadataName": e.name.full, "type": spelt(e.signature, assembly)} for e in outwards(inside)],
         "method": "",
         "generics": {"parameters": [], "constraints": "", "arguments": []},
         "variables": [],
@@ -100,12 +101,6 @@ def references(code: ProgramCode, own: Path) -> list[str]:
     for path in (own, *loaded, *beside):
         by_name.setdefault(path.name.lower(), path)
     return [str(path) for path in by_name.values()][1:]
-
-
-def _outwards(definition: TypeDef | None) -> Iterator[TypeDef]:
-    while definition:
-        yield definition
-        definition = definition.enclosing
 
 
 def _usings(levels: Sequence[Sequence[Import]], own: Assembly) -> list[str]:

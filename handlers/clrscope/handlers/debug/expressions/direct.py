@@ -5,16 +5,18 @@ import operator
 import re
 from dataclasses import replace
 
+from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
+from clrscope.handlers.debug.expressions.lookup import called, static_field
 from clrscope.handlers.debug.expressions.thrown import ThrownError
 from clrscope.handlers.debug.stops.frames import Frame
+from clrscope.handlers.debug.stops.positions import Position
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.debug.stops.variables import EXCEPTION, Scope
 from clrscope.handlers.debug.values.objects import Value
 from clrscope.handlers.metadata.typesigs import INT32, OBJECT, ArrayType, NamedType, TypeSig, substitute
-from clrscope.handlers.types.csharp.type_text import type_text
-from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.csharp.type_text import identifier, type_text
 from clrscope.handlers.types.members import FieldDef, PropertyDef
 
 _NAME = r"[^\W\d]\w*"
@@ -32,6 +34,7 @@ _SIGNS = {
 }
 _INTEGERS = ("sbyte", "byte", "short", "ushort", "int", "uint", "long")
 _INT32, _LIST = "int", "System.Collections.Generic.List`1"
+_PRINTED_LIST = "System.Collections.Generic.List<"
 
 
 def is_simple(condition: str) -> bool:
@@ -77,6 +80,16 @@ class Direct:
             return True
         return False
 
+    async def cast_for(self, text: str, member: str) -> str | None:
+        """How to reach a member that the object before it in the text has, though its declared type does not."""
+        match = re.search(rf"(?<![\w.])({_PATH})\??\.{member}\b", text)
+        with falling_back(ToolError, ThrownError):
+            if match and (found := await self._path(match[1])):
+                lineage = (await self._reader.type_layout(found[0].type)).lineage
+                if await asyncio.to_thread(lambda: called(lineage, member) or called(lineage, f"<{member}>P")):
+                    return f"(({found[0].type}){match[1]}).{member}"
+        return None
+
     async def _simple_truth(self, text: str) -> bool | None:
         match = _COMPARISON.fullmatch(text)
         left = await self._path(match[1] if match else text.removeprefix("!"))
@@ -101,18 +114,33 @@ class Direct:
         if not re.fullmatch(_PATH, text) or self._scope.position is None:
             return None
         steps: list[str] = _STEP.findall(text)
-        variable = self._scope.named(steps[0])
-        if variable is None:
-            variable, steps = self._scope.named("this"), ["this", *steps]
-        if variable is None or not variable.is_assigned or variable.problem:
+        if (start := await self._start(steps, self._scope.position)) is None:
             return None
-        value, declared = await self._stop.variables.value(variable, self._frame), variable.type
-        for name in steps[1:]:
+        value, declared, taken = start
+        for name in steps[taken:]:
             found = await self._step(value, declared, name)
             if found is None:
                 return None
             value, declared = found
         return None if value.text == "<error>" or await self._reader.is_opaque(value) else (value, declared)
+
+    async def _start(self, names: list[str], position: Position) -> tuple[Value, TypeSig, int] | None:
+        """Where a path begins, and how many of its names that took."""
+        variable, taken = self._scope.named(names[0]), 1
+        if variable is None:
+            if found := await asyncio.to_thread(static_field, names, position, self._stop.program):
+                return await self._static(*found)
+            variable, taken = self._scope.named("this"), 0
+        if variable is None or not variable.is_assigned or variable.problem:
+            return None
+        return await self._stop.variables.value(variable, self._frame), variable.type, taken
+
+    async def _static(self, field: FieldDef, taken: int) -> tuple[Value, TypeSig, int] | None:
+        path = f"{field.declaring_type.name.full.replace('+', '.')}.{identifier(field.name)}"
+        if self._scope.named(path.partition(".")[0]) is None:
+            with falling_back(RefusedError):
+                return await self._reader.at(path, self._frame.adapter_id, type_text(field.type)), field.type, taken
+        return None
 
     async def _step(self, owner: Value, declared: TypeSig, name: str) -> tuple[Value, TypeSig] | None:
         if isinstance(declared, ArrayType) and not declared.rank and owner.is_array:
@@ -125,22 +153,24 @@ class Direct:
             return None
         if name in declared.traits.tuple_names[:7]:
             name = f"Item{declared.traits.tuple_names.index(name) + 1}"
-        # The framework's own code: this getter only returns the field.
+        # The framework's own code: these getters only read fields.
+        if declared.name.full == _LIST and name.isdigit():
+            return await self._list_item(owner, declared, name)
         name = "_size" if (declared.name.full, name) == (_LIST, "Count") else name
         lineage = (await self._reader.type_layout(declared.name.full)).lineage
-        member = await asyncio.to_thread(_member, lineage, name)
+        member = await asyncio.to_thread(called, lineage, name)
+        if not isinstance(member, FieldDef | PropertyDef) or member.is_static:
+            return None
         slot = next((each for each in (await self._reader.layout(owner)).stored if each.name == name), None)
         # What the object stores must be the declared type's member, not one that overrides or hides it.
-        if member is None or slot is None or slot.member.declaring_type.name != member.declaring_type.name:
+        if slot is None or slot.member.declaring_type.name != member.declaring_type.name:
             return None
         (value,) = await self._reader.read(owner, [slot])
         is_own = member.declaring_type.name == declared.name
         return replace(value, name=""), substitute(member.type, declared.arguments if is_own else ())
 
-
-def _member(lineage: list[TypeDef], name: str) -> FieldDef | PropertyDef | None:
-    for owner in lineage:
-        members: list[FieldDef | PropertyDef] = [*owner.fields, *owner.properties]
-        if found := next((each for each in members if each.name == name), None):
-            return None if found.is_static else found
-    return None
+    async def _list_item(self, owner: Value, declared: NamedType, index: str) -> tuple[Value, TypeSig] | None:
+        fields = await self._reader.fields(owner, "_items", "_size") if owner.type.startswith(_PRINTED_LIST) else {}
+        if len(fields) < 2 or int(index) >= int(fields["_size"].text):
+            return None
+        return (await self._reader.elements(fields["_items"], int(index), 1))[0], declared.arguments[0]

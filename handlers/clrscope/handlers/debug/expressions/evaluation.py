@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -35,6 +36,7 @@ Mode = Literal["value", "condition", "assignment"]
 
 _MAX_MESSAGE_CHARS = 1000
 _MAX_QUOTED_CHARS = 200
+_MISSING_MEMBER = re.compile(r"CS1061: .*? definition for '(\w+)'")
 _VOID = Value("", "void", "(no value)")
 
 
@@ -117,7 +119,7 @@ class _Evaluation:
         try:
             number, compiled = await _load(self._stop, frame_id, request, await self._context(f"{expression}{target}"))
         except CompileError as error:
-            raise self._with_advice(error) from None
+            raise await self._with_advice(error, f"{target or ''} {expression}") from None
         variables = [self._variables[each.name] for each in compiled.inputs]
         loans = [
             Loan(
@@ -156,9 +158,12 @@ class _Evaluation:
             self._variables["__exception"] = Variable(EXCEPTION, OBJECT, EXCEPTION, write_problem="it is no variable.")
         return context
 
-    def _with_advice(self, error: CompileError) -> ToolError:
+    async def _with_advice(self, error: CompileError, text: str) -> ToolError:
         if (name := error.unknown_name) is None:
-            return error
+            missing = _MISSING_MEMBER.search(error.message)
+            cast = missing and await Direct(self._stop, self._frame, self._scope).cast_for(text, missing[1])
+            advice = f"The declared type lacks that member, but the object has it: write {cast}." if cast else None
+            return ToolError(error.code, error.message, suggestion=advice)
         position, names = self._scope.position, [each.name for each in self._scope.variables if each.is_shown]
         if name == "__exception":
             return ObstacleError("no exception is being thrown or handled on this thread.")
@@ -186,7 +191,16 @@ async def _load(stop: Stop, frame_id: int, request: dict[str, str | None], conte
     if not isinstance(loaded := stop.variables.compiled.get(key), _Loaded):
         paths = await asyncio.to_thread(references, stop.program.code, Path(context["module"]))
         compiler = stop.variables.services.get(Compiler)
-        compiled = await compiler.compile({**request, "frame": context | {"references": paths}})
+        # The first time, both take a second or more. A mistake in the expression is the more useful error.
+        compiled, opened = await asyncio.gather(
+            compiler.compile({**request, "frame": context | {"references": paths}}),
+            stop.variables.bridge.open(frame_id),
+            return_exceptions=True,
+        )
+        if isinstance(compiled, BaseException):
+            raise compiled
+        if isinstance(opened, BaseException):
+            raise opened
         number = await stop.variables.bridge.add(compiled.image, context["moduleId"], frame_id)
         loaded = stop.variables.compiled[key] = _Loaded(number, compiled._replace(image=b""))
     return loaded

@@ -22,6 +22,7 @@ from clrscope.handlers.types.csharp.literals import quoted
 
 _SOURCES = Path(__file__).parent / "in_program"
 _BRIDGE = "ClrScope.Bridge"
+_SOONER = "Evaluate something that ends sooner. While it runs, other threads stand still, so it must not wait for one."
 _OBSTACLES = (
     (
         "inconsistent state",
@@ -31,7 +32,7 @@ _OBSTACLES = (
     (
         "timed out",
         "it was cut off after 5 s, and other threads ran meanwhile. The session is still usable.",
-        "Evaluate something that ends sooner. While it runs, other threads stand still, so it must not wait for one.",
+        _SOONER,
     ),
     (
         "all threads to run",
@@ -99,7 +100,7 @@ class Bridge:
 
     async def add(self, image: bytes, module_id: str, frame_id: int) -> int:
         """Gives the number by which that compiled expression is run."""
-        folder = await self._open(frame_id)
+        folder = await self.open(frame_id)
         self._count += 1
         (folder / f"{self._count}.{module_id}.dll").write_bytes(image)
         return self._count
@@ -109,7 +110,7 @@ class Bridge:
 
     async def hidden_fields(self, holder: Loan, paths: Sequence[str]) -> list[Value]:
         """Runs none of the program's code. A path is steps such as `Type:field`, joined by `/`."""
-        await self._open(holder.frame_id)
+        await self.open(holder.frame_id)
         outcome = await self._start(f"Fields({quoted('|'.join(paths))}", [holder], holder.frame_id)
         if outcome.kind == "threw":
             raise ObstacleError(f"reading it gave {outcome.details.partition(chr(10))[0]}.")
@@ -141,6 +142,8 @@ class Bridge:
         kind, changed, details = (await self._text(text, frame_id)).split("\n", 2)
         if kind == "failed":
             raise ObstacleError(f"the program could not run it: {details}")
+        if kind == "waited":
+            raise ObstacleError("it was cut off after waiting for 4 s. The session is still usable.", _SOONER)
         return Outcome(kind, [int(each) for each in changed.split()], details)
 
     async def _text(self, text: str, frame_id: int) -> str:
@@ -161,7 +164,8 @@ class Bridge:
                 raise ObstacleError(cause, "Step once, or build with -c Debug.") from None
             raise ObstacleError(f"netcoredbg could not call into the program: {error.reason}") from None
 
-    async def _open(self, frame_id: int) -> Path:
+    async def open(self, frame_id: int) -> Path:
+        """Loads it into the program, once. Gives the folder for compiled expressions."""
         if self._folder is None:
             assembly = await asyncio.to_thread(self._assembly)
             loaded = await self._call(f"System.Reflection.Assembly.LoadFrom({quoted(str(assembly))})", frame_id)

@@ -17,8 +17,8 @@ from clrscope.handlers.debug.stops.scope import Variable, variables_at
 from clrscope.handlers.debug.stops.stores import Stores
 from clrscope.handlers.debug.values.objects import ObjectReader, Value, needs_guard
 from clrscope.handlers.metadata.blobs import MalformedError
-from clrscope.handlers.metadata.typesigs import GenericParameter
-from clrscope.handlers.types.csharp.type_text import type_text
+from clrscope.handlers.metadata.typesigs import GenericParameter, TypeSig
+from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name, type_text
 
 UNASSIGNED = "<unassigned>"
 EXCEPTION = "$exception"
@@ -98,7 +98,7 @@ class VariableReader:
         if not variable.is_assigned:
             return Value(variable.name, type_text(variable.type), UNASSIGNED)
         if variable.constant:
-            return Value(variable.name, type_text(variable.type), variable.constant_text)
+            return Value(variable.name, _printed_type(variable.type), variable.constant_text)
         if _is_hidden(variable):
             return (await self._read_hidden([variable], frame))[0]
         try:
@@ -153,6 +153,11 @@ def _is_hidden(variable: Variable) -> bool:
 
 def _declared(variable: Variable) -> str:
     return "object" if isinstance(variable.type, GenericParameter) else type_text(variable.type)
+
+
+def _printed_type(declared: TypeSig) -> str:
+    """As netcoredbg names the type of a constant."""
+    return KEYWORDS.get(name := full_name(declared), name.replace("+", "."))
 
 
 def _unread(variable: Variable, cause: str) -> Value:

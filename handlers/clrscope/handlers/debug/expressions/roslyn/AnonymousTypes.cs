@@ -1,5 +1,6 @@
 using System;
 using System.Buffers.Binary;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection.Metadata;
@@ -7,18 +8,55 @@ using System.Reflection.Metadata.Ecma335;
 using System.Reflection.PortableExecutable;
 using System.Security.Cryptography;
 using System.Text;
+using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp.Syntax;
+using Microsoft.CodeAnalysis.Text;
 
 namespace ClrScope.Compiler;
 
-/// <summary>
-/// netcoredbg tells a value's type only by name, and every assembly numbers its anonymous types from 0. So those of an
-/// expression get names of their own, which are written over the long name of an unused class.
-/// </summary>
-internal static class AnonymousTypes
+/// <summary>Within one assembly, anonymous objects with the same members have the same type, and only they can be equal.</summary>
+/// <param name="assembly">The frame's. Null to give the expression types of its own.</param>
+internal sealed class AnonymousTypes(IAssemblySymbol? assembly)
 {
     public const string Prefix = "<>f__AnonymousType";
     public static readonly string Room = "__" + new string('x', 1000);
 
+    /// <summary>The methods that <see cref="Shared"/> calls.</summary>
+    public List<string> Factories { get; } = [];
+
+    /// <summary>Makes the object with the assembly's type for those members. Empty if it has none.</summary>
+    public List<TextChange> Shared(AnonymousObjectCreationExpressionSyntax creation)
+    {
+        var members = creation.Initializers.Select(each => (each.NameEquals?.Name ?? LastName(each.Expression))?.Identifier.ValueText).ToList();
+        var type = assembly?.GlobalNamespace.GetTypeMembers().FirstOrDefault(each =>
+            each.Name.StartsWith(Prefix) && each.InstanceConstructors[0].Parameters.Select(parameter => parameter.Name).SequenceEqual(members));
+        if (type is null || members.Count == 0)
+            return [];
+
+        string Each(string pattern) => string.Join(", ", members.Select((_, index) => string.Format(pattern, index)));
+
+        var factory = $"__New{Factories.Count}";
+        Factories.Add($"static {References.OwnAlias}::{Names.Escaped(type.Name)}<{Each("__T{0}")}> {factory}<{Each("__T{0}")}>({Each("__T{0} a{0}")}) => new({Each("a{0}")});");
+        return
+        [
+            new(TextSpan.FromBounds(creation.SpanStart, creation.OpenBraceToken.Span.End), $"{factory}("),
+            .. creation.Initializers.Where(each => each.NameEquals is not null).Select(each => new TextChange(each.NameEquals!.Span, "")),
+            new(TextSpan.FromBounds(creation.Initializers[^1].Span.End, creation.Span.End), ")"),
+        ];
+    }
+
+    private static SimpleNameSyntax? LastName(ExpressionSyntax expression) => expression switch
+    {
+        MemberAccessExpressionSyntax access => access.Name,
+        MemberBindingExpressionSyntax binding => binding.Name,
+        ConditionalAccessExpressionSyntax conditional => LastName(conditional.WhenNotNull),
+        _ => expression as SimpleNameSyntax,
+    };
+
+    /// <summary>
+    /// netcoredbg tells a value's type only by name, and every assembly numbers its anonymous types from 0. So those that an
+    /// expression adds get names of their own, which are written over the long name of an unused class.
+    /// </summary>
     public static byte[] Renamed(byte[] image, string source)
     {
         using var file = new PEReader(new MemoryStream(image), PEStreamOptions.PrefetchMetadata);

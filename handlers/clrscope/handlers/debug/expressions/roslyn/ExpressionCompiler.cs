@@ -6,13 +6,18 @@ using System.Reflection;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
+using Microsoft.CodeAnalysis.Operations;
 
 namespace ClrScope.Compiler;
 
 /// <summary>Compiles an expression as it would be at the frame's line. Only if that fails does it allow more.</summary>
 internal sealed class ExpressionCompiler
 {
-    private static readonly string[] Inaccessible = ["CS0122", "CS0271", "CS0272", "CS1540", "CS1061", "CS0117", "CS1729", "CS0200"];
+    /// <summary>In a script, await is a keyword.</summary>
+    public static readonly CSharpParseOptions Lenient = new(LanguageVersion.Preview, kind: SourceCodeKind.Script);
+
+    private const int MaxRelaxations = 4;
+    private static readonly string[] Inaccessible = ["CS0122", "CS0271", "CS0272", "CS1540", "CS1061", "CS0117", "CS1729", "CS0200", "CS0143"];
     private static readonly string[] Unknown = ["CS0103", "CS0246"];
     private static readonly string[] CommonUsings = ["System", "System.Collections.Generic", "System.Linq"];
 
@@ -29,12 +34,8 @@ internal sealed class ExpressionCompiler
         // A later version can bind the same text to another method. The code around the expression needs 12.
         LanguageVersionFacts.TryParse(frame.LanguageVersion ?? "latest", out var version);
         _parsing = new CSharpParseOptions(version is > LanguageVersion.Default and < LanguageVersion.CSharp12 ? LanguageVersion.CSharp12 : version);
-        var references = References.For(frame);
-        var options = new CSharpCompilationOptions(
-            OutputKind.DynamicallyLinkedLibrary, checkOverflow: frame.IsChecked, allowUnsafe: true, warningLevel: 0, deterministic: true,
-            concurrentBuild: false, metadataImportOptions: MetadataImportOptions.All, assemblyIdentityComparer: DesktopAssemblyIdentityComparer.Default);
-        _empty = CSharpCompilation.Create("ClrScope.Expression", [], references, options);
-        _own = (IAssemblySymbol)_empty.GetAssemblyOrModuleSymbol(references[0])!;
+        _empty = References.For(frame);
+        _own = (IAssemblySymbol)_empty.GetAssemblyOrModuleSymbol(_empty.References.First())!;
         _frame = frame;
     }
 
@@ -45,34 +46,48 @@ internal sealed class ExpressionCompiler
             expression = Parse($"{Parse(request.Target!)} = {expression}");
         if (request.Mode == "condition" && expression is AssignmentExpressionSyntax)
             throw new RefusalException("A condition must not be an assignment. Did you mean ==?", isSyntax: true);
-        return request.Frame is null ? new Reply() : new ExpressionCompiler(request.Frame, request.Mode, expression).Compile();
+        if (request.Frame is null)
+            return new Reply();
+        var (reply, errors) = new ExpressionCompiler(request.Frame, request.Mode, expression).Compile();
+        var mistakes = errors;
+        for (var round = 0; errors.Count > 0 && round < MaxRelaxations; round++)
+        {
+            var relaxed = Relaxations.WithPrimaryParameters(expression, errors) ?? (request.Mode == "assignment" ? Relaxations.PastReadOnly(expression, errors) : null);
+            if (relaxed is null)
+                break;
+            (reply, errors) = new ExpressionCompiler(request.Frame, request.Mode, expression = relaxed).Compile();
+            // Errors about a name that the user did not write say only that this guess was wrong.
+            if (errors.Any(each => each.GetMessage().Contains("definition for '<") || each.GetMessage().Contains("AsRef")))
+                break;
+            mistakes = errors;
+        }
+        return errors.Count == 0 ? reply : Failure(mistakes);
     }
 
     private static ExpressionSyntax Parse(string text)
     {
-        // $exception is no identifier. In a script, await is a keyword.
+        // $exception is no identifier.
         var plain = SyntaxFactory.ParseTokens(text).Where(each => each.Text == "exception" && each.SpanStart > 0 && text[each.SpanStart - 1] == '$')
             .Reverse().Aggregate(text, (all, each) => all.Remove(each.SpanStart - 1, 1).Insert(each.SpanStart - 1, "__"));
-        var expression = SyntaxFactory.ParseExpression(plain.Trim().TrimEnd(';'), options: new CSharpParseOptions(LanguageVersion.Preview, kind: SourceCodeKind.Script));
-        if (expression.GetDiagnostics().FirstOrDefault(each => each.Severity == DiagnosticSeverity.Error) is { } error)
+        var expression = SyntaxFactory.ParseExpression(plain.Trim().TrimEnd(';'), options: Lenient);
+        if (expression.GetDiagnostics().FirstOrDefault(IsError) is { } error)
             throw new RefusalException($"{error.Id}: {error.GetMessage()} (at character {error.Location.SourceSpan.Start + 1}).", isSyntax: true);
         return expression;
     }
 
-    private Reply Compile()
+    private (Reply Reply, List<Diagnostic> Errors) Compile()
     {
         var exact = Attempt(_empty, []);
         if (exact.Errors.Count == 0)
-            return exact.Reply;
+            return exact;
         var usings = CommonUsings.Concat(exact.Errors.Where(each => Unknown.Contains(each.Id)).SelectMany(each => NamespaceOf(Named(each))))
             .Select(each => $"global::{each}").Distinct().Except(_frame.OuterUsings).Except(_frame.InnerUsings).ToList();
         var wider = usings.Count > 0 ? Attempt(_empty, usings) : exact;
         if (wider.Errors.Count == 0)
-            return wider.Reply;
+            return wider;
         if (!wider.Errors.Any(each => Inaccessible.Contains(each.Id)))
-            return Failure(wider.Errors.Count < exact.Errors.Count ? wider.Errors : exact.Errors);
-        var open = Attempt(_empty.WithOptions(IgnoringAccess(_empty.Options)), usings);
-        return open.Errors.Count == 0 ? open.Reply : Failure(open.Errors);
+            return wider.Errors.Count < exact.Errors.Count ? wider : exact;
+        return Attempt(_empty.WithOptions(IgnoringAccess(_empty.Options)), usings);
     }
 
     private static string Named(Diagnostic error) => error.GetMessage().Split('\'')[1].Split('<')[0];
@@ -108,11 +123,11 @@ internal sealed class ExpressionCompiler
 
     private (Reply Reply, List<Diagnostic> Errors) Attempt(CSharpCompilation empty, List<string> usings)
     {
-        var names = new Qualifier(_frame, _own, prefersStatic: false);
+        var names = new Qualifier(_frame, _own, prefersStatic: false, sharesAnonymousTypes: true);
         var onThis = Attempt(empty, usings, names);
         if (names.MixedMethod is null)
             return onThis;
-        var onType = Attempt(empty, usings, new Qualifier(_frame, _own, prefersStatic: true));
+        var onType = Attempt(empty, usings, new Qualifier(_frame, _own, prefersStatic: true, sharesAnonymousTypes: true));
         if (onThis.Errors.Count == 0 && onType.Errors.Count == 0)
             throw new RefusalException($"A static and an instance `{names.MixedMethod}` both fit. Write `this.` or the type's name before it.");
         return onType.Errors.Count == 0 ? onType : onThis;
@@ -131,6 +146,9 @@ internal sealed class ExpressionCompiler
         var run = tree.GetRoot().DescendantNodes().OfType<MethodDeclarationSyntax>().First(each => each.Identifier.Text == "__Run");
         var body = run.Body!.Statements.OfType<TryStatementSyntax>().Single().Block;
         var expression = body.DescendantNodes().OfType<ParenthesizedExpressionSyntax>().First().Expression;
+        // A query provider must see the `new` itself, and `with` needs a type that the compiler knows to be anonymous.
+        if (names.AnonymousTypes.Factories.Count > 0 && (HasExpressionTree(model, expression) || model.GetDiagnostics(expression.Span).Any(IsError)))
+            return Attempt(empty, usings, names.WithNewAnonymousTypes());
         var type = model.GetTypeInfo(expression).Type;
         var locals = run.Body.Statements.OfType<LocalDeclarationStatementSyntax>().Where(each => !each.IsConst).Take(source.Inputs.Count)
             .Select(each => ((ILocalSymbol)model.GetDeclaredSymbol(each.Declaration.Variables[0])!).Type).ToList();
@@ -146,7 +164,8 @@ internal sealed class ExpressionCompiler
             RefStructs = source.Inputs.Zip(locals).Where(each => each.Second.IsRefLikeType).Select(each => each.First.Name).ToHashSet(),
         };
         var usable = unusable.Aggregate(source.Text, (all, each) => all.Replace(each, ""));
-        var assemblies = empty.SourceModule.ReferencedAssemblySymbols.Select(each => each.Name).Distinct();
+        var assemblies = empty.SourceModule.ReferencedAssemblySymbols
+            .Where(each => empty != _empty || each == _own || each.GivesAccessTo(_own)).Select(each => each.Name).Distinct();
         using var image = new MemoryStream();
         var emitted = empty.AddSyntaxTrees(Tree(usable), Tree(source.Entry(assemblies))).Emit(image);
         var reply = new Reply
@@ -156,8 +175,13 @@ internal sealed class ExpressionCompiler
             HasCalls = _expression.DescendantNodesAndSelf().Any(each => each is InvocationExpressionSyntax),
             StandsFor = isSpan || type?.SpecialType is SpecialType.System_IntPtr or SpecialType.System_UIntPtr ? type!.ToDisplayString() : null,
         };
-        return (reply, [.. emitted.Diagnostics.Where(each => each.Severity == DiagnosticSeverity.Error)]);
+        return (reply, [.. emitted.Diagnostics.Where(IsError)]);
     }
+
+    private static bool IsError(Diagnostic diagnostic) => diagnostic.Severity == DiagnosticSeverity.Error;
+
+    private static bool HasExpressionTree(SemanticModel model, ExpressionSyntax expression) =>
+        model.GetOperation(expression).DescendantsAndSelf().Any(each => each is IAnonymousFunctionOperation { Parent.Type.Name: "Expression" });
 
     private string Statement(string text, ITypeSymbol? type, bool isSpan) => type switch
     {

@@ -11,9 +11,10 @@ namespace ClrScope.Compiler;
 /// The expression is compiled outside the type that the frame is in. So this writes out what the place implied:
 /// "this." or a type before a member, and the field in which a compiler keeps a variable.
 /// </summary>
-internal sealed class Qualifier(Frame frame, IAssemblySymbol assembly, bool prefersStatic)
+internal sealed class Qualifier(Frame frame, IAssemblySymbol assembly, bool prefersStatic, bool sharesAnonymousTypes)
 {
     private readonly List<TextChange> _changes = [];
+    private readonly HashSet<SyntaxNode> _sharedObjects = [];
     private readonly (INamedTypeSymbol Symbol, string Text)[] _containers =
         [.. frame.Containers.Select(each => (assembly.GetTypeByMetadataName(each.MetadataName)!, each.Type)).Where(each => each.Item1 is not null)];
 
@@ -24,6 +25,10 @@ internal sealed class Qualifier(Frame frame, IAssemblySymbol assembly, bool pref
     public string? MixedMethod { get; private set; }
 
     public LocalFunctions LocalFunctions { get; } = new(frame);
+
+    public AnonymousTypes AnonymousTypes { get; } = new(sharesAnonymousTypes ? assembly : null);
+
+    public Qualifier WithNewAnonymousTypes() => new(frame, assembly, prefersStatic, sharesAnonymousTypes: false);
 
     public string Rewrite(ExpressionSyntax expression)
     {
@@ -41,7 +46,12 @@ internal sealed class Qualifier(Frame frame, IAssemblySymbol assembly, bool pref
                     Replace(node.Span, This());
                     break;
                 case BaseExpressionSyntax:
-                    throw new RefusalException("`base` cannot be used from outside the type. Use `this`, which calls any override.");
+                    Replace(node.Span, Base((node.Parent as MemberAccessExpressionSyntax)?.Name.Identifier.ValueText ?? WellKnownMemberNames.Indexer));
+                    break;
+                case AnonymousObjectCreationExpressionSyntax creation when AnonymousTypes.Shared(creation) is [_, ..] changes:
+                    _changes.AddRange(changes);
+                    _sharedObjects.Add(creation);
+                    break;
                 case InterpolationSyntax hole: // A "::" would start its format.
                     Replace(hole.OpenBraceToken.Span, hole.OpenBraceToken.Text + "(");
                     Replace(new TextSpan(hole.Expression.Span.End, 0), ")");
@@ -64,6 +74,15 @@ internal sealed class Qualifier(Frame frame, IAssemblySymbol assembly, bool pref
     private Variable? Find(string name) => frame.Variables.FirstOrDefault(each => each.Name == name);
 
     private string This() => Use(Find("this") ?? throw new RefusalException("There is no `this` here: the code is static, or is a lambda or local function that does not capture it."));
+
+    /// <summary>A cast, which means the same unless the member can be overridden.</summary>
+    private string Base(string member)
+    {
+        var (instance, type) = (This(), _containers[0].Symbol.BaseType!);
+        return Lineage(type).SelectMany(each => each.GetMembers(member)).Any(each => each.IsVirtual || each.IsOverride || each.IsAbstract)
+            ? throw new RefusalException($"`base.{member}` is virtual, and from outside the type only its override can be called. Use `this`, or step into the call.")
+            : $"(({type.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat)}){instance})";
+    }
 
     /// <summary>The text that reads the variable.</summary>
     private string Use(Variable variable)
@@ -93,10 +112,16 @@ internal sealed class Qualifier(Frame frame, IAssemblySymbol assembly, bool pref
         var mayBeConstant = name.Parent.IsKind(SyntaxKind.IsExpression);
         if (name is IdentifierNameSyntax && Find(written) is { } variable && (!isType || (mayBeConstant && variable.Constant is not null)))
         {
+            if (name.Parent is ArgumentSyntax { Parent.Parent: { } call } && IsNameOf(call))
+            {
+                Replace(call.Span, SymbolDisplay.FormatLiteral(written, quote: true));
+                return;
+            }
             CheckUse(name, variable);
             var text = LocalFunctions.PlaceOf(variable) ?? Use(variable);
             // Where C# takes a member's name from the variable, the name must survive.
-            Replace(name.Span, name.Parent is AnonymousObjectMemberDeclaratorSyntax { NameEquals: null } ? $"@{written} = {text}" : text);
+            var isInferred = name.Parent is AnonymousObjectMemberDeclaratorSyntax { NameEquals: null, Parent: { } creation } && !_sharedObjects.Contains(creation);
+            Replace(name.Span, isInferred ? $"@{written} = {text}" : text);
             return;
         }
         if (frame.Generics.Parameters.Contains(Names.Escaped(written)))
@@ -127,8 +152,9 @@ internal sealed class Qualifier(Frame frame, IAssemblySymbol assembly, bool pref
             throw new RefusalException($"`{variable.Name}` cannot be set: {variable.WriteProblem}");
     }
 
-    private static bool IsInNameOf(SyntaxNode node) =>
-        node.Ancestors().Any(each => each is InvocationExpressionSyntax { Expression: IdentifierNameSyntax { Identifier.Text: "nameof" } });
+    private static bool IsNameOf(SyntaxNode node) => node is InvocationExpressionSyntax { Expression: IdentifierNameSyntax { Identifier.Text: "nameof" } };
+
+    private static bool IsInNameOf(SyntaxNode node) => node.Ancestors().Any(IsNameOf);
 
     /// <summary>What C# would find under that name in the type, nearest first.</summary>
     private static IEnumerable<ISymbol> Members(INamedTypeSymbol container, SimpleNameSyntax name)

@@ -8,64 +8,93 @@ using System.Reflection.Metadata.Ecma335;
 using System.Reflection.PortableExecutable;
 using System.Runtime.InteropServices;
 using Microsoft.CodeAnalysis;
+using Microsoft.CodeAnalysis.CSharp;
 
 namespace ClrScope.Compiler;
 
 /// <summary>
-/// The program's assemblies as the frame sees them. In a copy of its own assembly, exactly what the frame may use is
-/// made public, so that the compiler picks the overloads and names that it would pick at that line.
+/// The program's assemblies as the frame sees them. In copies of its own assembly and of those that call it a friend,
+/// exactly what the frame may use is made public, so that the compiler picks the overloads that it would pick at that line.
 /// </summary>
 internal static class References
 {
     public const string OwnAlias = "__own";
-    private const int MaxKept = 1500;
-    private static readonly Dictionary<string, (DateTime Written, PortableExecutableReference? Reference)> Kept = [];
+    private const int MaxFiles = 1500, MaxPlaces = 12;
+    private static readonly Dictionary<string, (DateTime Written, PortableExecutableReference? Reference, string[] Friends)> Files = [];
+    private static readonly Dictionary<string, CSharpCompilation> Places = [];
 
-    /// <summary>The frame's own assembly comes first.</summary>
-    public static PortableExecutableReference[] For(Frame frame)
+    private static readonly CSharpCompilationOptions Options = new(
+        OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true, warningLevel: 0, deterministic: true, concurrentBuild: false,
+        metadataImportOptions: MetadataImportOptions.All, assemblyIdentityComparer: DesktopAssemblyIdentityComparer.Default);
+
+    /// <summary>With no source yet, and the frame's own assembly first. It is kept, since binding hundreds of references is slow.</summary>
+    public static CSharpCompilation For(Frame frame)
     {
-        if (Kept.Count > MaxKept)
-            Kept.Clear();
         var containers = frame.Containers.Select(each => each.MetadataName).ToArray();
-        var key = $"{frame.ModuleId} {containers.FirstOrDefault()}";
-        if (!Kept.TryGetValue(key, out var own))
-            own = Kept[key] = (default, Opened(frame.Module, frame.ModuleId, containers));
-        return [own.Reference!, .. frame.References.Select(Plain).OfType<PortableExecutableReference>()];
+        var stamps = frame.References.Select(each => $"{each} {File.GetLastWriteTimeUtc(each).Ticks}");
+        var key = string.Join('\n', [$"{frame.ModuleId} {containers.FirstOrDefault()}", .. stamps.Order(StringComparer.Ordinal)]);
+        if (Places.TryGetValue(key, out var known))
+            return known;
+        if (Places.Count >= MaxPlaces)
+            Places.Clear();
+        if (Files.Count > MaxFiles)
+            Files.Clear();
+        var own = Opened(frame.Module, containers);
+        var reader = own.GetModules()[0].GetMetadataReader();
+        if (reader.GetGuid(reader.GetModuleDefinition().Mvid) != frame.ModuleId)
+            throw new RefusalException($"{Path.GetFileName(frame.Module)} was rebuilt since the program started. Use restart.");
+        var name = reader.GetString(reader.GetAssemblyDefinition().Name);
+        var others = frame.References.Select(each => SeenFrom(name, each)).OfType<PortableExecutableReference>();
+        return Places[key] = CSharpCompilation.Create(
+            "ClrScope.Expression", [], [own.GetReference(aliases: ["global", OwnAlias], filePath: frame.Module), .. others], Options.WithOverflowChecks(frame.IsChecked));
     }
 
     /// <summary>Null for a native library.</summary>
-    private static PortableExecutableReference? Plain(string path)
+    private static PortableExecutableReference? SeenFrom(string assembly, string path)
     {
         var written = File.GetLastWriteTimeUtc(path);
-        if (Kept.TryGetValue(path, out var known) && known.Written == written)
-            return known.Reference;
-        PortableExecutableReference? reference = null;
-        try
+        if (!Files.TryGetValue(path, out var file) || file.Written != written)
         {
-            // Read and closed, so that no build is blocked.
-            using var stream = File.OpenRead(path);
-            var module = ModuleMetadata.CreateFromStream(stream, PEStreamOptions.PrefetchMetadata);
-            if (module.GetMetadataReader().IsAssembly)
-                reference = AssemblyMetadata.Create(module).GetReference(filePath: path);
+            file = (written, null, []);
+            try
+            {
+                // Read and closed, so that no build is blocked.
+                using var stream = File.OpenRead(path);
+                var module = ModuleMetadata.CreateFromStream(stream, PEStreamOptions.PrefetchMetadata);
+                if (module.GetMetadataReader() is { IsAssembly: true } reader)
+                    file = (written, AssemblyMetadata.Create(module).GetReference(filePath: path), [.. Friends(reader)]);
+            }
+            catch (Exception error) when (error is BadImageFormatException or IOException or InvalidOperationException or UnauthorizedAccessException)
+            {
+            }
+            Files[path] = file;
         }
-        catch (Exception error) when (error is BadImageFormatException or IOException or InvalidOperationException or UnauthorizedAccessException)
-        {
-        }
-        return (Kept[path] = (written, reference)).Reference;
+        return file.Friends.Contains(assembly, StringComparer.OrdinalIgnoreCase) ? Opened(path, []).GetReference(filePath: path) : file.Reference;
     }
 
-    private static PortableExecutableReference Opened(string path, Guid moduleId, string[] containers)
+    /// <summary>The assemblies that InternalsVisibleTo names.</summary>
+    private static IEnumerable<string> Friends(MetadataReader reader)
+    {
+        foreach (var attribute in reader.GetAssemblyDefinition().GetCustomAttributes().Select(reader.GetCustomAttribute))
+        {
+            if (attribute.Constructor.Kind == HandleKind.MemberReference
+                && reader.GetMemberReference((MemberReferenceHandle)attribute.Constructor).Parent is { Kind: HandleKind.TypeReference } type
+                && reader.StringComparer.Equals(reader.GetTypeReference((TypeReferenceHandle)type).Name, "InternalsVisibleToAttribute"))
+            {
+                var arguments = reader.GetBlobReader(attribute.Value);
+                arguments.Offset = 2; // Past the prolog.
+                yield return (arguments.ReadSerializedString() ?? "").Split(',')[0].Trim();
+            }
+        }
+    }
+
+    /// <summary>With no containers, only what is internal is made public.</summary>
+    private static AssemblyMetadata Opened(string path, string[] containers)
     {
         var image = File.ReadAllBytes(path);
         using (var file = new PEReader(new MemoryStream(image), PEStreamOptions.PrefetchMetadata))
-        {
-            var reader = file.GetMetadataReader();
-            if (reader.GetGuid(reader.GetModuleDefinition().Mvid) != moduleId)
-                throw new RefusalException($"{Path.GetFileName(path)} was rebuilt since the program started. Use restart.");
-            Open(reader, image, new PEHeaders(new MemoryStream(image)).MetadataStartOffset, containers);
-        }
-        var metadata = AssemblyMetadata.CreateFromImage(ImmutableCollectionsMarshal.AsImmutableArray(image));
-        return metadata.GetReference(aliases: ["global", OwnAlias], filePath: path);
+            Open(file.GetMetadataReader(), image, new PEHeaders(new MemoryStream(image)).MetadataStartOffset, containers);
+        return AssemblyMetadata.CreateFromImage(ImmutableCollectionsMarshal.AsImmutableArray(image));
     }
 
     private static void Open(MetadataReader reader, byte[] image, int start, string[] containers)

@@ -36,6 +36,8 @@ internal sealed record Source(Frame Frame, Qualifier Names, string Statement, IR
                 }
             }
 
+            {{Lines(Names.AnonymousTypes.Factories)}}
+
             static (object, global::System.Type)[] __Result<__T>(__T value) => [(value, typeof(__T))];
 
             static __T __Completed<__T>(__T awaiter) => (bool)awaiter.GetType().GetProperty("IsCompleted").GetValue(awaiter)

@@ -6,7 +6,7 @@ using System.Runtime.InteropServices;
 namespace ClrScope;
 
 /// <summary>Code that turns the values of some variables into results, each with its declared type.</summary>
-internal sealed record Work(Type[] Inputs, Func<object?[], (object? Value, Type Type)[]> Run);
+internal sealed record Work(Type[] Inputs, Func<object?[], (object? Value, Type Type)[]> Run, bool MayWait = false);
 
 internal enum Direction { Take, Store, Compare }
 
@@ -52,9 +52,10 @@ public sealed class Call : ICall
         if (_failure is not null)
             return Finish();
         string outcome, details = "";
+        var watchdog = _work!.MayWait ? new Watchdog() : null;
         try
         {
-            var results = _work!.Run(_after);
+            var results = _work.Run(_after);
             outcome = results is [(bool truth, _)] ? (truth ? "true" : "false") : "value";
             details = string.Join(' ', Array.ConvertAll(results, each => Results.Add(each.Value, each.Type)));
         }
@@ -62,6 +63,12 @@ public sealed class Call : ICall
         {
             (outcome, details) = ("threw", $"{error.GetType().FullName}\n{error.Message.Replace('\0', ' ')}");
         }
+        finally
+        {
+            watchdog?.Stop();
+        }
+        if (watchdog is { HasInterrupted: true })
+            return "waited\n\n";
         var changed = new List<int>();
         for (var input = 0; input < _before.Length; input++)
         {

@@ -35,7 +35,7 @@ internal static class Expressions
             var frame = (Type)entry.GetMethod("Frame")!.Invoke(null, null)!;
             var inputs = (Type[])frame.GetMethod("__Inputs")!.Invoke(null, null)!;
             var run = frame.GetMethod("__Run")!.CreateDelegate<Func<object?[], (object?, Type)[]>>();
-            work = Loaded[(number, owner)] = new Work(inputs, run);
+            work = Loaded[(number, owner)] = new Work(inputs, run, MayWait: true);
         }
         return work;
     }
