@@ -10,6 +10,7 @@ from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.expressions.lookup import called, static_field
 from clrscope.handlers.debug.expressions.thrown import ThrownError
+from clrscope.handlers.debug.stops.bridge import ObstacleError
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.positions import Position
 from clrscope.handlers.debug.stops.stop import Stop
@@ -131,7 +132,11 @@ class Direct:
             if found := await asyncio.to_thread(static_field, names, position, self._stop.program):
                 return await self._static(*found)
             variable, taken = self._scope.named("this"), 0
-        if variable is None or not variable.is_assigned or variable.problem:
+        if variable and taken and variable.problem:
+            raise ObstacleError(f"`{variable.name}` cannot be read: {variable.problem}")
+        if variable and taken and not variable.is_assigned:
+            raise ObstacleError(f"`{variable.name}` is not assigned yet at this line.", "Step past its assignment.")
+        if variable is None or variable.problem:
             return None
         return await self._stop.variables.value(variable, self._frame), variable.type, taken
 

@@ -32,7 +32,7 @@ internal static class References
     {
         var containers = frame.Containers.Select(each => each.MetadataName).ToArray();
         var stamps = frame.References.Select(each => $"{each} {File.GetLastWriteTimeUtc(each).Ticks}");
-        var key = string.Join('\n', [$"{frame.ModuleId} {containers.FirstOrDefault()}", .. stamps.Order(StringComparer.Ordinal)]);
+        var key = $"{frame.ModuleId} {containers.FirstOrDefault()} {string.Concat(stamps.Order(StringComparer.Ordinal))}";
         if (Places.TryGetValue(key, out var known))
             return known;
         if (Places.Count >= MaxPlaces)
