@@ -44,7 +44,7 @@ def test_a_breakpoint_takes_one_target(server, target):
 
 def test_a_condition_that_can_never_work_is_refused_at_once(server):
     server.error("set_breakpoint", "UnsupportedExpression", symbol="A.B", condition="total = 3")
-    server.error("set_breakpoint", "UnsupportedExpression", symbol="A.B", logMessage="{new Order()}")
+    server.error("set_breakpoint", "UnsupportedExpression", symbol="A.B", logMessage="{total +}")
     assert server.data("list_breakpoints")["breakpoints"] == []
 
 

@@ -23,7 +23,7 @@ def test_condition_hit_count_and_log_message(debugger, launch):
     assert [each["hits"] for each in debugger.data("list_breakpoints")["breakpoints"]] == [5, 3]
 
 
-@pytest.mark.parametrize(("condition", "cause"), [("totl > 1", "totl"), ("total", "not true or false")])
+@pytest.mark.parametrize(("condition", "cause"), [("totl > 1", "totl"), ("total", "'int' to 'bool'")])
 def test_a_broken_condition_stops_and_says_so(launch, condition, cause):
     report = launch("loop", at("pass", condition=condition))
     assert values(report)["i"] == "1"

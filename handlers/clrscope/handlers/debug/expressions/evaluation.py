@@ -31,12 +31,14 @@ from clrscope.handlers.debug.stops.variables import EXCEPTION, Scope
 from clrscope.handlers.debug.values.objects import Value
 from clrscope.handlers.metadata.typesigs import OBJECT
 from clrscope.handlers.toolchain.csharp import find_sdk
+from clrscope.handlers.types import known
 
 Mode = Literal["value", "condition", "assignment"]
 
 _MAX_MESSAGE_CHARS = 1000
 _MAX_QUOTED_CHARS = 200
 _MISSING_MEMBER = re.compile(r"CS1061: .*? definition for '(\w+)'")
+_UNUSABLE = "An expression could not be cut off, so this session is no longer usable. Use restart."
 _VOID = Value("", "void", "(no value)")
 
 
@@ -96,7 +98,8 @@ async def evaluate_on(stop: Stop, owner: Value, expression: str, *, declared: st
     else:
         context = await asyncio.to_thread(object_context, lineage[0], owner.type)
     loaded = await _load(stop, owner.frame, {"expression": expression, "mode": "value"}, context)
-    loans = [Loan("Copy", owner.path, owner.frame) for _ in loaded.compiled.inputs]
+    is_ref_struct = any(each.has_attribute(known.BY_REF_LIKE) for each in lineage[:1])
+    loans = [Loan("Value" if is_ref_struct else "Copy", owner.path, owner.frame) for _ in loaded.compiled.inputs]
     outcome = await stop.variables.bridge.run(loaded.number, loans, owner.frame)
     return await _result(stop, _checked(outcome), loaded.compiled, owner.frame)
 
@@ -127,7 +130,11 @@ class _Evaluation:
             )
             for each, it in zip(compiled.inputs, variables, strict=True)
         ]
-        outcome = await bridge.run(number, loans, frame_id)
+        try:
+            outcome = await bridge.run(number, loans, frame_id)
+        finally:
+            if bridge.breakdown and _UNUSABLE not in self._stop.notes:
+                self._stop.notes.append(_UNUSABLE)
         for index, variable in enumerate(variables):
             if variable.is_shared and compiled.has_calls and await bridge.differs(index, loans[index]):
                 cause = f"it ran, but a call in it changed `{variable.name}`, of which the rest of it saw a copy."
@@ -225,7 +232,8 @@ def _explaining(expression: str, verb: str) -> Iterator[None]:
     try:
         yield
     except ToolError as error:
-        message = error.message if error.message.startswith(start) else f"{start} {verb}: {error.message}"
+        is_named = error.message.startswith((start, f"`{expression}` "))
+        message = error.message if is_named else f"{start} {verb}: {error.message}"
         code = error.code if error.code is ErrorCode.UNSUPPORTED_EXPRESSION else ErrorCode.EVALUATION_FAILED
         raise ToolError(
             code, message, suggestion=error.suggestion, recommended_params=error.recommended_params

@@ -49,4 +49,4 @@ def _is_readable(field: FieldDef, program: Program) -> bool:
     """netcoredbg takes the first type of that name in any module, and gives garbage for some constants."""
     name = field.declaring_type.name.full
     homes = [each for each in program.code.own_assemblies() if each.own_type(name)]
-    return field.is_static and field.constant is None and len(homes) == 1
+    return field.is_static and field.constant is None and len(homes) == 1 and program.loads.of(homes[0].path.name) < 2

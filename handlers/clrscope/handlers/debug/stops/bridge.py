@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
+from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.adapter.dap import RefusedError
@@ -23,12 +24,8 @@ from clrscope.handlers.types.csharp.literals import quoted
 _SOURCES = Path(__file__).parent / "in_program"
 _BRIDGE = "ClrScope.Bridge"
 _SOONER = "Evaluate something that ends sooner. While it runs, other threads stand still, so it must not wait for one."
+_STUCK = "an expression ran for 10 s and could not be cut off, so this session is no longer usable."
 _OBSTACLES = (
-    (
-        "inconsistent state",
-        "it ran for 5 s and could not be cut off, so this session is no longer usable.",
-        "Use restart.",
-    ),
     (
         "timed out",
         "it was cut off after 5 s, and other threads ran meanwhile. The session is still usable.",
@@ -43,7 +40,7 @@ _OBSTACLES = (
         "will not be evaluated|code cannot be run",
         "no code can run on this thread, which is blocked in a wait or stands in native or optimised code.",
         "step_over to reach your own code, or stop at a breakpoint; for optimised code, build with -c Debug. "
-        "Variables and their fields can be read now.",
+        "Variables and their fields can be read now; netcoredbg needs to run code for properties and static fields.",
     ),
     (
         "is optimised",
@@ -94,9 +91,12 @@ class Bridge:
         self._folder: Path | None = None
         self._count = 0
         self._has_old_results = False
+        self.breakdown: ObstacleError | None = None
+        """Set while the thread is stuck in an expression."""
 
     def forget_results(self) -> None:
-        self._has_old_results = True
+        """At each stop."""
+        self._has_old_results, self.breakdown = True, None
 
     async def add(self, image: bytes, module_id: str, frame_id: int) -> int:
         """Gives the number by which that compiled expression is run."""
@@ -106,7 +106,16 @@ class Bridge:
         return self._count
 
     async def run(self, number: int, loans: Sequence[Loan], frame_id: int) -> Outcome:
-        return await self._start(f"Begin({number}", loans, frame_id)
+        try:
+            return await self._start(f"Begin({number}", loans, frame_id)
+        except (ObstacleError, asyncio.CancelledError):
+            await asyncio.shield(self._abandon(frame_id))
+            raise
+
+    async def _abandon(self, frame_id: int) -> None:
+        """An aborted call skips its own cleaning up."""
+        with falling_back(ToolError):
+            await self._call(f"{_BRIDGE}.Abandon()", frame_id)
 
     async def hidden_fields(self, holder: Loan, paths: Sequence[str]) -> list[Value]:
         """Runs none of the program's code. A path is steps such as `Type:field`, joined by `/`."""
@@ -153,9 +162,14 @@ class Bridge:
         return unquoted(answer.text)
 
     async def _call(self, text: str, frame_id: int) -> Value:
+        if self.breakdown:
+            raise self.breakdown
         try:
             return Value(*await self._reader.adapter.evaluate(text, frame_id))
         except RefusedError as error:
+            if "inconsistent state" in error.reason:
+                self.breakdown = ObstacleError(_STUCK, "Use restart.")
+                raise self.breakdown from None
             for sign, cause, advice in _OBSTACLES:
                 if re.search(sign, error.reason):
                     raise ObstacleError(cause, advice) from None

@@ -19,7 +19,7 @@ from clrscope.handlers.types.annotations import annotate_local
 from clrscope.handlers.types.csharp.literals import value_text
 from clrscope.handlers.types.csharp.type_text import identifier, type_text
 from clrscope.handlers.types.definitions import TypeDef
-from clrscope.handlers.types.members import FieldDef, MethodDef
+from clrscope.handlers.types.members import FieldDef, MethodDef, PropertyDef
 
 _THIS_FIELDS = ("<>4__this", "$VB$Me")
 _HOISTED = re.compile(r"<(.+)>5__([0-9]+)|\$VB\$ResumableLocal_(.+)\$([0-9]+)")
@@ -28,6 +28,7 @@ _LINK = re.compile(r"CS\$<>8__|\$VB\$(NonLocal_|Closure_)")
 _PLAIN_FIELD = re.compile(r"(?:\$VB\$Local_)?([^<>$@]+)")
 _PRIMARY_PARAMETER = re.compile(r"<(.+)>P")
 _F_SHARP_PLUMBING = re.compile(r"_arg[0-9]+|Data|ResumptionPoint|awaiter[0-9]*")
+_RANGE_VARIABLES = "<>h__TransparentIdentifier"
 _WHOLE_METHOD = range(2**31)
 
 _HIDDEN_BY_NAME = "netcoredbg reaches a variable only by its name, and takes this name for another variable."
@@ -36,6 +37,10 @@ _SPLIT_SCOPE = (
     "Stop before that declaration, or rename one of the two."
 )
 _NO_NAME = "it is in a closure that netcoredbg cannot name. `variables` shows it."
+_IN_QUERY = (
+    "the query keeps it in an object that netcoredbg cannot hand to compiled code. "
+    "Evaluate just the variable, its fields or a simple comparison."
+)
 _CAPTURED = (
     "a lambda or local function captures this parameter, and netcoredbg sees only the value that was passed. "
     "Stop inside that lambda, or after it is stored in a local."
@@ -54,7 +59,7 @@ class Variable:
     root: str = ""
     """What netcoredbg calls it."""
     holder: "Variable | None" = None
-    fields: tuple[FieldDef, ...] = ()
+    fields: tuple[FieldDef | PropertyDef, ...] = ()
     """The way from `holder`, for one that has no `root`."""
     constant: Constant | None = None
     constant_text: str = ""
@@ -142,10 +147,24 @@ class _Walk:
                 for field in closure.fields:
                     if _PLAIN_FIELD.fullmatch(field.name):
                         self._add(Variable(field.name, field.type, closure=closure.name.full))
+            elif each.name.startswith(_RANGE_VARIABLES):
+                holder = Variable(each.name, each.type, each.name, problem=_IN_QUERY, is_shown=False)
+                self._add_range_variables(holder, each.type, ())
             elif each.name:
                 is_assigned = each.ref_kind != "out" or self._may_be_written(("argument", slot), _WHOLE_METHOD)
                 self._parameters.add(each.name)
                 self._add(Variable(each.name, without_ref(each.type), identifier(each.name), is_assigned=is_assigned))
+
+    def _add_range_variables(self, holder: Variable, declared: TypeSig, way: tuple[PropertyDef, ...]) -> None:
+        """After a `let` or a second `from`, a query's variables travel together in nested anonymous objects."""
+        if not isinstance(declared, NamedType) or not (definition := self._method.assembly.resolve(declared)):
+            return
+        for each in definition.properties:
+            its_type = substitute(each.type, declared.arguments)
+            if each.name.startswith(_RANGE_VARIABLES):
+                self._add_range_variables(holder, its_type, (*way, each))
+            else:
+                self._add(Variable(each.name, its_type, holder=holder, fields=(*way, each)))
 
     def _add_locals(self) -> None:
         method, pdb, offset = self._method, self._position.pdb, self._position.point.offset

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from clrscope.handlers.analysis.values.flow import MethodFlow
 from clrscope.handlers.debug.stops.positions import Position, is_made_type, simple_name
 from clrscope.handlers.metadata.bodies import Instruction, read_body
 from clrscope.handlers.metadata.module import Module
@@ -31,6 +32,9 @@ class Stores:
     def __init__(self, position: Position) -> None:
         self._stores: dict[Place, list[Store]] = defaultdict(list)
         self._code: dict[int, list[Instruction]] = {}
+        # An iterator goes on after `yield` by a jump from its start, which is no path from its earlier code.
+        is_iterator = any(each.name == "<>2__current" for each in position.method.declaring_type.fields)
+        self._flow = None if is_iterator else MethodFlow.of(position.method)
         module = position.method.assembly.module
         parts = {each.row for each in _parts(position.written_type, position.written_method)}
         for row in {position.method.row, *parts}:
@@ -59,7 +63,17 @@ class Stores:
             each.offset for each in code for target in each.targets if scope.start < target <= position.point.offset
         )
         reached = range(scope.start, min(max([here, *loops]), scope.stop))
-        return sum(each.method == row and each.offset in reached for each in self._stores.get(place, ()))
+        writes = {each.offset for each in self._stores.get(place, ()) if each.method == row and each.offset in reached}
+        return len(writes) if writes and self._can_reach(writes, here, scope) else 0
+
+    def _can_reach(self, writes: set[int], here: int, scope: range) -> bool:
+        """False where all of them are on another branch."""
+        if self._flow is None:
+            return True
+        last, _ = self._flow.reaching(
+            self._flow.at(here), lambda each: each.offset in writes or each.offset == scope.start
+        )
+        return any(each.offset in writes for each in last)
 
     def holds_delegate_of(self, place: Place, closure: TypeDef, method: MethodDef) -> bool:
         """Whether all that the variable is ever given is a new delegate on that closure."""

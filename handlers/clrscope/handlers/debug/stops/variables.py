@@ -19,6 +19,7 @@ from clrscope.handlers.debug.values.objects import ObjectReader, Value, needs_gu
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.typesigs import GenericParameter, TypeSig
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name, type_text
+from clrscope.handlers.types.members import FieldDef
 
 UNASSIGNED = "<unassigned>"
 EXCEPTION = "$exception"
@@ -111,7 +112,7 @@ class VariableReader:
             return await self.reader.at(variable.root, frame_id, _declared(variable))
         except (RefusedError, KeyError):
             cause = "the debugger cannot reach it at this point; the code may be optimised."
-            raise ObstacleError(cause, "Step once, or build with -c Debug.") from None
+            raise self.bridge.breakdown or ObstacleError(cause, "Step once, or build with -c Debug.") from None
 
     async def _listed(self, scope: Scope, frame: Frame) -> dict[str, Value]:
         """What netcoredbg lists, by name. Less if that would print a value that it cannot print quickly or at all."""
@@ -148,7 +149,7 @@ class VariableReader:
 
 
 def _is_hidden(variable: Variable) -> bool:
-    return any(each.name.startswith(("<", "CS$<")) for each in variable.fields)
+    return any(isinstance(each, FieldDef) and each.name.startswith(("<", "CS$<")) for each in variable.fields)
 
 
 def _declared(variable: Variable) -> str:

@@ -87,8 +87,8 @@ internal sealed class Qualifier(Frame frame, IAssemblySymbol assembly, bool pref
     /// <summary>The text that reads the variable.</summary>
     private string Use(Variable variable)
     {
-        if (variable.Problem is not null)
-            throw new RefusalException($"`{variable.Name}` cannot be read: {variable.Problem}");
+        if ((variable.Problem ?? (variable.Holder is null ? null : Find(variable.Holder)!.Problem)) is { } problem)
+            throw new RefusalException($"`{variable.Name}` cannot be read: {problem}");
         if (variable.Holder is not null)
             return $"{Use(Find(variable.Holder)!)}.{variable.Path}";
         if (!Used.Contains(variable))

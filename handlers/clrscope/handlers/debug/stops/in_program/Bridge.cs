@@ -17,6 +17,9 @@ public static class Bridge
     /// <summary>Reads fields that netcoredbg hides. Paths are split by '|', and their steps by '/'.</summary>
     public static Call Fields(string paths, bool isNewStop) => Call.Start(isNewStop, () => HiddenFields.Of(paths));
 
+    /// <summary>After the debugger has aborted a call, which runs no finally block.</summary>
+    public static void Abandon() => Call.Current?.Watchdog?.Stop(waitsForThread: false);
+
     /// <summary>Goes on lending, in another frame.</summary>
     public static Call More() => Call.Current!;
 

@@ -22,6 +22,8 @@ public sealed class Call : ICall
     private int _input;
     private bool _differs;
 
+    internal Watchdog? Watchdog { get; private set; }
+
     internal static Call Start(bool isNewStop, Func<Work> find)
     {
         if (isNewStop)
@@ -52,9 +54,10 @@ public sealed class Call : ICall
         if (_failure is not null)
             return Finish();
         string outcome, details = "";
-        var watchdog = _work!.MayWait ? new Watchdog() : null;
+        var watchdog = Watchdog = _work!.MayWait ? new Watchdog() : null;
         try
         {
+            watchdog?.Start();
             var results = _work.Run(_after);
             outcome = results is [(bool truth, _)] ? (truth ? "true" : "false") : "value";
             details = string.Join(' ', Array.ConvertAll(results, each => Results.Add(each.Value, each.Type)));
@@ -63,10 +66,7 @@ public sealed class Call : ICall
         {
             (outcome, details) = ("threw", $"{error.GetType().FullName}\n{error.Message.Replace('\0', ' ')}");
         }
-        finally
-        {
-            watchdog?.Stop();
-        }
+        watchdog?.Stop(waitsForThread: true);
         if (watchdog is { HasInterrupted: true })
             return "waited\n\n";
         var changed = new List<int>();

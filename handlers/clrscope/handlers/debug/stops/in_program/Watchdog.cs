@@ -9,27 +9,29 @@ namespace ClrScope;
 /// </summary>
 internal sealed class Watchdog
 {
-    private const int PatienceMilliseconds = 4000, PollMilliseconds = 50;
+    private const int PatienceMilliseconds = 4000, PollMilliseconds = 50, MaxPolls = 100;
     private readonly ManualResetEvent _done = new(false);
     private readonly Thread _watched = Thread.CurrentThread, _watcher;
 
-    public Watchdog() => (_watcher = new Thread(Watch) { IsBackground = true, Name = "clrscope" }).UnsafeStart();
+    public Watchdog() => _watcher = new Thread(Watch) { IsBackground = true, Name = "clrscope" };
 
     /// <summary>Whether it had to interrupt.</summary>
     public bool HasInterrupted { get; private set; }
 
+    public void Start() => _watcher.UnsafeStart();
+
     /// <summary>Leaves no interrupt behind for the program's own next wait.</summary>
-    public void Stop()
+    public void Stop(bool waitsForThread)
     {
         _done.Set();
         while (true)
         {
             try
             {
-                _watcher.Join();
+                if (waitsForThread && _watcher.IsAlive)
+                    _watcher.Join();
                 if (HasInterrupted)
                     Thread.Sleep(0);
-                _done.Dispose();
                 return;
             }
             catch (ThreadInterruptedException)
@@ -40,7 +42,7 @@ internal sealed class Watchdog
 
     private void Watch()
     {
-        for (var wait = PatienceMilliseconds; !_done.WaitOne(wait); wait = PollMilliseconds)
+        for (var poll = 0; poll < MaxPolls && !_done.WaitOne(poll == 0 ? PatienceMilliseconds : PollMilliseconds); poll++)
         {
             if (_watched.ThreadState.HasFlag(ThreadState.WaitSleepJoin))
             {
