@@ -28,10 +28,10 @@ def _go_on(debugger):
 def _wait_in_sleep(debugger):
     """The program sleeps for nearly all of its time."""
     while True:
+        debugger.data("continue", timeoutMs=100)
         report = debugger.data("pause", timeoutMs=PATIENT)
         if "Sleep" in report["stack"][0]["function"] and report["location"]["function"] == "Obstacles.Run":
-            return report
-        debugger.data("continue", timeoutMs=100)
+            return
 
 
 @pytest.mark.parametrize("major", [10, 8])
@@ -58,7 +58,11 @@ def test_variables_that_cannot_be_read_say_why(debugger, major):
     assert values(_go_on(debugger)) == {"first": "2", "second": "20", "third": "21"}
     assert "`first` cannot be read: the query keeps it" in _refusal(debugger, "first + 1")
     assert values(_go_on(debugger))["pass"] == "6"
-    assert debugger.data("continue", timeoutMs=100)["state"] == "running"
+
+
+def test_a_blocked_thread_is_named_and_its_variables_are_read(debugger):
+    launch_scene(debugger, "obstacles", at_line("sleep"))
+    debugger.data("remove_breakpoint", **at_line("sleep"))
     _wait_in_sleep(debugger)
     assert _value(debugger, "before") == "1"
     for expression in ("_passes", "before + 1"):

@@ -96,6 +96,8 @@ class MethodFlow:
             throwers = [*found[region.try_start], *(each.offset for each in guarded)]
             for entry in (region.handler_start, region.filter_start):
                 found[entry or region.handler_start] += throwers
+            if region.filter_start is not None:  # A filter ends just before its handler.
+                found[region.handler_start].append(self.instructions[self._index[region.handler_start] - 1].offset)
             if region.kind == "finally":
                 handler = (
                     each for each in self.instructions if region.handler_start <= each.offset < region.handler_end

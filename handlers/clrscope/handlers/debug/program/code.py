@@ -20,7 +20,7 @@ from clrscope.handlers.types.scope import Scope
 
 CORE_LIBRARY = "System.Private.CoreLib"
 _DISABLE_OPTIMIZATIONS = 0x100
-_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<([^<>]*)>")
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<((?:<>|[^<>])*)>")
 
 
 class ProgramCode:

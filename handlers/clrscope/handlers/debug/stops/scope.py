@@ -289,6 +289,8 @@ class _Walk:
 
 def _printed(local: LocalConstant, method: MethodDef) -> str:
     kind, value = type_text(local.type), local.constant.value
+    if isinstance(value, float):
+        return format(value, ".8g" if kind == "float" else ".16g")
     is_enum = local.type != local.constant.type and isinstance(value, int)
     declared = replace(local.type, is_value_type=True) if is_enum and isinstance(local.type, NamedType) else local.type
     text = value_text(local.constant, declared, method.assembly)

@@ -99,7 +99,10 @@ class VariableReader:
         if not variable.is_assigned:
             return Value(variable.name, type_text(variable.type), UNASSIGNED)
         if variable.constant:
-            return Value(variable.name, _printed_type(variable.type), variable.constant_text)
+            kind, number = _printed_type(variable.type), variable.constant.value
+            # The literal is how the digits that netcoredbg's text lacks are found.
+            literal = f"{number!r}{kind[0]}" if isinstance(number, float) else ""
+            return Value(variable.name, kind, variable.constant_text, expression=literal, frame=frame.adapter_id)
         if _is_hidden(variable):
             return (await self._read_hidden([variable], frame))[0]
         try:

@@ -104,7 +104,7 @@ class ObjectReader:
         self.cost += cost
 
     async def evaluate(self, expression: str, frame: int) -> Value:
-        """Straight to netcoredbg. `evaluator.py` is for what users write."""
+        """Straight to netcoredbg. `expressions/` is for what users write."""
         self._charge(_GETTER_COST)
         value = Value(*await self.adapter.evaluate(expression, frame), frame)
         return replace(value, expression=expression, is_returned=True, is_computed="(" in expression)

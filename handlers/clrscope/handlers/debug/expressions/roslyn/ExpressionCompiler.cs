@@ -1,8 +1,6 @@
-using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
-using System.Reflection;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
@@ -87,7 +85,7 @@ internal sealed class ExpressionCompiler
             return wider;
         if (!wider.Errors.Any(each => Inaccessible.Contains(each.Id)))
             return wider.Errors.Count < exact.Errors.Count ? wider : exact;
-        return Attempt(_empty.WithOptions(IgnoringAccess(_empty.Options)), usings);
+        return Attempt(_empty.WithOptions(BinderFlags.IgnoringAccess(_empty.Options)), usings);
     }
 
     private static string Named(Diagnostic error) => error.GetMessage().Split('\'')[1].Split('<')[0];
@@ -112,13 +110,6 @@ internal sealed class ExpressionCompiler
 
         var homes = Homes([_own]) is [_, ..] own ? own : Homes(_empty.SourceModule.ReferencedAssemblySymbols);
         return homes.Count == 1 ? homes : [];
-    }
-
-    /// <summary>Roslyn's own debugger sets this flag, which is not public.</summary>
-    private static CSharpCompilationOptions IgnoringAccess(CSharpCompilationOptions options)
-    {
-        var with = typeof(CSharpCompilationOptions).GetMethod("WithTopLevelBinderFlags", BindingFlags.Instance | BindingFlags.NonPublic);
-        return with is null ? options : (CSharpCompilationOptions)with.Invoke(options, [Enum.Parse(with.GetParameters()[0].ParameterType, "IgnoreAccessibility")])!;
     }
 
     private (Reply Reply, List<Diagnostic> Errors) Attempt(CSharpCompilation empty, List<string> usings)

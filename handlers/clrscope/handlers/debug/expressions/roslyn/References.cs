@@ -23,9 +23,9 @@ internal static class References
     private static readonly Dictionary<string, (DateTime Written, PortableExecutableReference? Reference, string[] Friends)> Files = [];
     private static readonly Dictionary<string, CSharpCompilation> Places = [];
 
-    private static readonly CSharpCompilationOptions Options = new(
+    private static readonly CSharpCompilationOptions Options = BinderFlags.SeeingFileLocalTypes(new(
         OutputKind.DynamicallyLinkedLibrary, allowUnsafe: true, warningLevel: 0, deterministic: true, concurrentBuild: false,
-        metadataImportOptions: MetadataImportOptions.All, assemblyIdentityComparer: DesktopAssemblyIdentityComparer.Default);
+        metadataImportOptions: MetadataImportOptions.All, assemblyIdentityComparer: DesktopAssemblyIdentityComparer.Default));
 
     /// <summary>With no source yet, and the frame's own assembly first. It is kept, since binding hundreds of references is slow.</summary>
     public static CSharpCompilation For(Frame frame)
