@@ -69,7 +69,11 @@ internal sealed class ExpressionCompiler
             .Reverse().Aggregate(text, (all, each) => all.Remove(each.SpanStart - 1, 1).Insert(each.SpanStart - 1, "__"));
         var expression = SyntaxFactory.ParseExpression(plain.Trim().TrimEnd(';'), options: Lenient);
         if (expression.GetDiagnostics().FirstOrDefault(IsError) is { } error)
-            throw new RefusalException($"{error.Id}: {error.GetMessage()} (at character {error.Location.SourceSpan.Start + 1}).", isSyntax: true);
+        {
+            // For text after a whole expression, the compiler points at the start.
+            var place = error.Id == "CS1073" ? "" : $" (at character {error.Location.SourceSpan.Start + 1})";
+            throw new RefusalException($"{error.Id}: {error.GetMessage()}{place}.", isSyntax: true);
+        }
         return expression;
     }
 
