@@ -74,3 +74,11 @@ def test_the_plugins_own_command_starts_a_working_server_outside_the_checkout(ch
         listed = {tool.name for tool in session.run("list_tools").tools}
     skill = (root / plugin["skills"] / entry["name"] / "SKILL.md").read_text(encoding="utf-8")
     assert set(re.findall(r"`(\w+)`[,.]", skill)) == listed
+
+
+@pytest.mark.parametrize("system", ["x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-pc-windows-msvc"])
+def test_installing_compiles_nothing(system, tmp_path):
+    """pip takes the newest version of each dependency, whether or not it has a wheel."""
+    command = ("pip", "compile", ROOT / "pyproject.toml", "--python-platform", system, "--python-version", "3.13")
+    plain = ("--no-header", "--no-annotate")
+    assert uv(*command, *plain, cwd=tmp_path) == uv(*command, *plain, "--only-binary", ":all:", cwd=tmp_path)

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import threading
 from urllib.parse import quote
 
@@ -81,7 +82,7 @@ def test_resources(era, shop, tmp_path):
         DOCS,
         PACKAGE,
     ]
-    odd = tmp_path / "a b#%20?é" / "type"
+    odd = tmp_path / ("a b#%20é" if sys.platform == "win32" else "a b#%20?é") / "type"
     odd.mkdir(parents=True)
     assert read(era, TYPE, path=shutil.copy(shop, odd), fullName="Shop.Money")["data"]["Name"] == "Money"
     assert read(era, DOCS, path=shop, memberId="T:Shop.Order")["data"]["docs"]["Summary"].startswith("A customer")

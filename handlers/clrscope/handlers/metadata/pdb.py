@@ -10,7 +10,7 @@ from uuid import UUID
 from clrscope.handlers.base.files import inflate
 from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.metadata.blobs import BlobReader, MalformedError, decode_utf8
-from clrscope.handlers.metadata.heaps import Heaps
+from clrscope.handlers.metadata.heaps import Heaps, read_streams
 from clrscope.handlers.metadata.schema import TableId, token_of
 from clrscope.handlers.metadata.tables import Tables, read_row_counts
 
@@ -77,7 +77,7 @@ class PortablePdb:
     """Methods are named by their MethodDef row in the assembly."""
 
     def __init__(self, data: bytes) -> None:
-        streams = _read_streams(data)
+        streams = read_streams(data)
         header = BlobReader(streams.get("#Pdb", b""))
         self.id = header.take(20)
         _entry_point, referenced = header.unpack("IQ")
@@ -220,19 +220,3 @@ class PortablePdb:
                 rest = quote(path[len(prefix) :].replace("\\", "/"), errors="replace")
                 return self.source_link[pattern].replace("*", rest, 1)
         return None
-
-
-def _read_streams(data: bytes) -> dict[str, bytes]:
-    """The metadata root (ECMA-335 II.24.2.1). dnfile reads one only inside a PE file."""
-    reader = BlobReader(data)
-    magic, version_length = reader.unpack("4s8xI")
-    if magic != b"BSJB":
-        raise MalformedError("the PDB has no metadata root")
-    reader.take(version_length)
-    streams = {}
-    for _ in range(min(reader.unpack("2xH")[0], 16)):
-        offset, size = reader.unpack("II")
-        name = data[reader.position : reader.position + 32].partition(b"\0")[0]
-        reader.take(len(name) // 4 * 4 + 4)
-        streams[name.decode("latin-1")] = BlobReader(data, offset).take(size)
-    return streams
