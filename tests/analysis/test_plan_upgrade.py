@@ -1,6 +1,7 @@
 """plan_upgrade against the real build, after the upgrade is really made."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -68,7 +69,12 @@ def test_what_only_needs_a_rebuild(plan):
 
 
 def test_changed_bodies_without_noise(plan, upgrade_server):
-    assert set(plan["Called"]) == {"Client.Timeout()", "Client.Later()", "Client.Subject(string), through Tidy"}
+    assert set(plan["Called"]) == {
+        "Client.Timeout()",
+        "Client.Later()",
+        "Client.Subject(string), through Tidy",
+        "Client.Subject(), through Tidy",
+    }
     lines = upgrade_server.data(TOOL, package="Mail@2.0.0", diff="Subject")["lines"]
     assert [line[0] for line in lines if "Trim()" in line] == ["-", "+"]
     assert "Client.Timeout()" in str(upgrade_server.error(TOOL, "MemberNotFound", package="Mail", diff="Client.Timeot"))
@@ -84,6 +90,20 @@ def test_after_an_edit_and_without_a_pdb(built_mail_users, tmp_path):
     assert coded_places(edited["Will"]) == [("Quiet/Added.cs", 1, "CS1061")]
     assert "IL alone" in bare["note"]
     assert ["Rules: Spam"] in plan_groups(bare)["Will"].values()
+
+
+def test_a_finding_with_many_places_hides_no_other(built_mail_users, tmp_path):
+    repository = shutil.copytree(built_mail_users[0], tmp_path / "moved")
+    for number in range(300):
+        body = "c.Purge();" if number else 'c.Purge(); c.Fetch("a", 1); c.Login("a");'
+        (repository / f"Quiet/Use{number}.cs").write_text(f"class Use{number} {{ void M(Mail.Client c) {{ {body} }} }}")
+    with connect(cwd=repository) as server:
+        brief = server.data(TOOL, package="Mail", within="Quiet")
+        size = int(re.search(r"maxChars=(\d+) lists every place", brief["note"])[1])
+        whole = plan_groups(server.data(TOOL, package="Mail", within="Quiet", maxChars=size))
+    assert len(json.dumps(brief, separators=(",", ":"))) < 4_000
+    assert list(map(list, plan_groups(brief).values())) == list(map(list, whole.values()))
+    assert len(coded_places(whole["Will"])) == 301
 
 
 def test_nothing_to_do_and_bad_arguments(upgrade_server):

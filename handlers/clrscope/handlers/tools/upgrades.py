@@ -1,28 +1,26 @@
 """Handlers of specs/tools/upgrades.yaml."""
 
 import difflib
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 from clrscope.generated.models.shared import Answer
 from clrscope.generated.models.upgrades import PlanUpgradeRequest
-from clrscope.handlers.analysis.search.searching import Search, type_holding
+from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.upgrades.bodies import ChangedBody
 from clrscope.handlers.analysis.upgrades.moves import Mover, Moves
-from clrscope.handlers.analysis.upgrades.plan import Finding, Group, Place, Plan, Planner, changed_bodies
+from clrscope.handlers.analysis.upgrades.plan import Finding, Group, Plan, Planner, changed_bodies
 from clrscope.handlers.base.errors import ErrorCode, ToolError, nearest
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.targets import report_unreadable, scope_asked
-from clrscope.handlers.present.change_shapes import declaration_text
-from clrscope.handlers.present.compact import Entry, Section, clipped, compact_answer
+from clrscope.handlers.present.compact import Section, clipped, compact_answer
+from clrscope.handlers.present.notes import first_few, joined
+from clrscope.handlers.present.upgrade_findings import Titled, finding_sections
 from clrscope.handlers.projects.feeds.feeds import ProjectFeeds
 from clrscope.handlers.projects.package_lookup import PackageQuery
 from clrscope.handlers.resolve.workspace import shown_path
 from clrscope.handlers.source.decompiler import Decompiler
 from clrscope.handlers.toolchain.processes import Programs
-from clrscope.handlers.types.csharp.declarations import name_of
 from clrscope.handlers.types.csharp.type_text import type_text
-from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.frameworks import CORE_APP
 from clrscope.handlers.types.library import Library
 from clrscope.handlers.types.members import MethodDef
@@ -30,7 +28,6 @@ from clrscope.handlers.types.project_frameworks import parse_framework
 from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _MAX_NAMED = 6
-_LINES_IN_AN_ENTRY = 30
 _FIRST_TARGET = (5,)
 
 
@@ -46,18 +43,15 @@ def plan_upgrade(request: PlanUpgradeRequest, call: Call) -> Answer:
     bodies = Group()
     for each, places in sorted(plan.bodies, key=lambda item: item[0].pairs[0][0] != item[0].called):
         bodies.add(Finding(_body_text(each)), places)
-    groups = {
-        "errors": ("Will not compile", plan.errors),
-        "binary breaks": ("Compiles unchanged, but breaks assemblies that are not rebuilt", plan.binary_breaks),
-        "obsolete uses": ("Newly obsolete", plan.obsolete),
-        "changed bodies": ("Called methods whose bodies changed; diff=<name> shows how", bodies),
-    }
-    sections = [
-        Section(noun, list(_entries(group, call)), lambda entry: entry, f"## {title} ({len(group.findings)})")
-        for noun, (title, group) in groups.items()
+    groups = [
+        Titled("errors", "Will not compile", plan.errors),
+        Titled("binary breaks", "Compiles unchanged, but breaks assemblies that are not rebuilt", plan.binary_breaks),
+        Titled("obsolete uses", "Newly obsolete", plan.obsolete),
+        Titled("changed bodies", "Called methods whose bodies changed; diff=<name> shows how", bodies),
     ]
-    note = " ".join(_note(moves, plan, call, is_empty=not any(each.items for each in sections)))
-    return compact_answer(request, call, sections, note=note, advice="within narrows it to one project.")
+    note = " ".join(_note(moves, plan, call, is_empty=not any(each.group.findings for each in groups)))
+    sections, cut = finding_sections(groups, request.max_chars - len(note), call)
+    return compact_answer(request, call, sections, note=joined(note, cut), advice="within narrows it to one project.")
 
 
 def _moves(request: PlanUpgradeRequest, call: Call) -> Moves:
@@ -80,43 +74,6 @@ def _moves(request: PlanUpgradeRequest, call: Call) -> Moves:
     return mover.to_framework(target)
 
 
-def _entries(group: Group, call: Call) -> Iterator[Entry]:
-    """Under each finding, a line for each file."""
-    for finding, places in group.findings.values():
-        heading = clipped(finding.text) + _replacement_text(finding)
-        lines: dict[Path, list[int]] = {}
-        for place in places:
-            if place.file:
-                lines.setdefault(place.file, []).append(place.line)
-        for file, numbers in sorted(lines.items()):
-            numbers.sort()
-            for start in range(0, len(numbers), _LINES_IN_AN_ENTRY):
-                some = ", ".join(map(str, numbers[start : start + _LINES_IN_AN_ENTRY]))
-                yield Entry(f"  {shown_path(file, call)}:{some}", heading)
-        yield from (Entry(f"  {text}", heading) for text in _unlocated(places))
-
-
-def _unlocated(places: Iterable[Place]) -> Iterator[str]:
-    holders: dict[str, list[str]] = {}
-    for origin, _, holder in (each.holder.partition(": ") for each in places if not each.file):
-        holders.setdefault(origin, []).append(holder)
-    return (f"{origin}: {_some(names)}" for origin, names in holders.items())
-
-
-def _replacement_text(finding: Finding) -> str:
-    found = finding.replacement
-    if found is None:
-        return ""
-    declaration = declaration_text(found).removeprefix("public ")
-    if finding.is_new_form:
-        return f" Now: {declaration}"
-    return (
-        f" Use: {name_of(found)}"
-        if isinstance(found, TypeDef)
-        else f" Use: {name_of(type_holding(found))}: {declaration}"
-    )
-
-
 def _method_name(method: MethodDef) -> str:
     owner = type_text(method.declaring_type.signature)
     if method.accessor_of:
@@ -126,8 +83,9 @@ def _method_name(method: MethodDef) -> str:
 
 
 def _body_text(body: ChangedBody) -> str:
-    helpers = list(dict.fromkeys(old.name for old, _ in body.pairs if old != body.called))
-    return _method_name(body.called) + (f", through {_some(helpers)}" if helpers else "")
+    names = (old.name for old, _ in body.pairs if old != body.called)
+    helpers = list(dict.fromkeys("another overload" if each == body.called.name else each for each in names))
+    return _method_name(body.called) + (f", through {first_few(helpers)}" if helpers else "")
 
 
 def _diffs(asked: str, bodies: list[ChangedBody], call: Call) -> Iterator[str]:
@@ -163,25 +121,20 @@ def _squeezed(text: str) -> str:
     return text.replace(" ", "").lower()
 
 
-def _some(names: list[str]) -> str:
-    more = len(names) - _MAX_NAMED
-    return ", ".join(names[:_MAX_NAMED]) + (f" and {more} more" if more > 0 else "")
-
-
 def _note(moves: Moves, plan: Plan, call: Call, *, is_empty: bool) -> Iterator[str]:
     for origin, projects in moves.origins.items():
-        yield f"{moves.subject} {origin} to {moves.target} in {_some(list(projects))}.".lstrip()
+        yield f"{moves.subject} {origin} to {moves.target} in {first_few(list(projects))}.".lstrip()
     for state, projects in moves.staying.items():
-        yield f"{state}: {_some(list(projects))}."
+        yield f"{state}: {first_few(list(projects))}."
     yield from list(moves.remarks)[: 2 * _MAX_NAMED]
     if is_empty:
         yield "Nothing that the code uses is affected." if moves.moves else "No built project would move."
     for reason in dict.fromkeys(plan.uncompiled.values()):
-        names = _some([name for name, each in plan.uncompiled.items() if each == reason])
+        names = first_few([name for name, each in plan.uncompiled.items() if each == reason])
         yield f"{names}: judged from IL alone, so some errors may be missing or need only a rebuild. {reason}"
     if plan.present_errors:
         first = next(iter(plan.present_errors.values()))
         example = f"{shown_path(first.file, call)}:{first.line} {first.code} {clipped(first.message, 120)}"
-        yield f"Errors that are there already may hide others in {_some(list(plan.present_errors))}: {example}"
+        yield f"Errors that are there already may hide others in {first_few(list(plan.present_errors))}: {example}"
     if moves.moves and not moves.subject:
         yield "Changes of behaviour and analyzers' warnings are not seen."

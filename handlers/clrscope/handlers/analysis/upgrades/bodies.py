@@ -24,7 +24,7 @@ _MADE_NAME = re.compile(r"(?<![\w>\]])<+[^\s,:()]*?>(?!k__)[\w|$]+|@\d+(?:-\d+)?
 class ChangedBody(NamedTuple):
     called: MethodDef
     pairs: list[tuple[MethodDef, MethodDef]]
-    """Old and new: of the method itself, or else of the private helpers of its type that it calls."""
+    """Old and new: of the method itself, or else of the overloads and private helpers that it calls."""
     uses: list[Use]
 
 
@@ -67,12 +67,9 @@ class Bodies:
     def _helpers(self, method: MethodDef) -> Iterator[MethodDef]:
         for site in sites_in(method, self._search.unreadable):
             callee = site.member.definition if site.opcode.operand is Operand.METHOD else None
-            is_own = isinstance(callee, MethodDef) and callee.declaring_type == method.declaring_type
-            if (
-                isinstance(callee, MethodDef)
-                and is_own
-                and not (callee.access.is_visible_outside or is_moved_code(callee))
-            ):
+            if not isinstance(callee, MethodDef) or callee.declaring_type != method.declaring_type:
+                continue
+            if callee.name == method.name or not (callee.access.is_visible_outside or is_moved_code(callee)):
                 yield callee
 
     def _is_changed(self, old: MethodDef, new: MethodDef) -> bool:
