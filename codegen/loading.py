@@ -68,17 +68,7 @@ def load_spec(folder: Path) -> Spec:
     kinds, errors = dict(sorted(kinds.items())), dict(sorted(errors.items()))
     spec = Spec(server, kinds, errors, shapes, tuple(areas), prompts, resources)
     check_spec(spec)
-    return replace(spec, areas=tuple(_with_fetching(area, spec) for area in areas))
-
-
-def _with_fetching(area: Area, spec: Spec) -> Area:
-    """So that no tool can take a package and be annotated as one that stays off the network."""
-
-    def marked(tool: Tool) -> Tool:
-        fetches = tool.effect == "reads" and any(spec.errors[code].network for code in spec.error_codes(tool))
-        return replace(tool, effect="fetches") if fetches else tool
-
-    return replace(area, tools=tuple(map(marked, area.tools)))
+    return spec
 
 
 def _position(document: Raw) -> float:

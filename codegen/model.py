@@ -231,6 +231,10 @@ class Spec:
         added = self.properties(CAVEATS) if "caveats" in self.behaviours(tool) else {}
         return [self.properties(result) | added for result in tool.results]
 
+    def can_fetch(self, tool: Tool) -> bool:
+        """So that no tool can take a package and be annotated as one that stays off the network."""
+        return tool.effect == "fetches" or any(self.errors[code].network for code in self.error_codes(tool))
+
     def error_codes(self, tool: Tool) -> list[str]:
         if not tool.kinds:
             return sorted(self.errors)

@@ -49,7 +49,7 @@ def tool_entry(spec: Spec, tool: Tool) -> dict[str, Any]:
         "group": tool.group,
         "kinds": dict(zip(tool.results, tool.kinds, strict=False)),
         "description": tool.description,
-        "annotations": _ANNOTATIONS[tool.effect],
+        "annotations": _ANNOTATIONS[tool.effect] | ({"openWorldHint": True} if spec.can_fetch(tool) else {}),
         "requires": tool.requires,
         "is_cached": "cached" in spec.behaviours(tool),
         "is_paged": "paged" in spec.behaviours(tool),

@@ -80,7 +80,8 @@ tools:
     kind: debug.invoke
     output: [InvokeOutcome, StopReport]
     errors: [AssemblyNotFound, InvalidAssembly, TypeNotFound, AmbiguousTypeName, DependencyResolutionFailed,
-             DotnetNotFound, HostFailed, BuildFailed, InvalidProgram]
+             DotnetNotFound, HostFailed, BuildFailed, InvalidProgram, PackageNotFound, VersionNotFound, FeedUnavailable,
+             InvalidProjectFile]
     examples:
       - title: A static method
         arguments: {assembly: Callee/bin/Debug/net10.0/Callee.dll, type: Callee.Text, method: FormatName, args: [John, Doe]}

@@ -15,6 +15,7 @@ from tests.support.client import connect
 from tests.support.debian import debian_package
 from tests.support.dotnet import run_dotnet, sdk_folder
 from tests.support.feed import Feed, credentials, library, mapping, nupkg, own_folders, write_config, write_project
+from tests.support.golden import ROOT
 from tests.support.packages import fsharp_core_package
 
 FIND = "find_assembly_by_nuget_package"
@@ -160,6 +161,22 @@ def test_a_real_package_with_no_library_says_what_it_holds(fetcher, serve):
     feed = serve(next(sdk_folder().parents[1].glob("templates/*/microsoft.dotnet.common.itemtemplates.*.nupkg")))
     (name,) = feed.packages
     assert "content/" in fetcher.error("show_api", "AssemblyNotFound", symbol="A", within=f"{name}@latest")["message"]
+
+
+def test_a_fetched_package_is_never_run(fetcher, serve):
+    serve(library("A", "1.0.0"))
+    error = fetcher.error("invoke", "InvalidAssembly", assembly="A@1.0.0", type="Entity", method="ToString")
+    assert "not restored" in error["message"]
+
+
+@pytest.mark.quick
+def test_each_tool_that_can_fetch_is_annotated_and_on_the_security_page():
+    catalogue = json.loads((ROOT / "generated/clrscope/generated/catalogue.json").read_bytes())
+    fetching = [each for each in catalogue["tools"] if "FeedUnavailable" in each["errors"]]
+    assert {each["annotations"]["openWorldHint"] for each in fetching} == {True}
+    page = (ROOT / "docs/security.md").read_text(encoding="utf-8")
+    listed = page.partition("### Tools that can fetch a package")[2].partition("\n## ")[0]
+    assert set(re.findall(r"`([a-z]+_[a-z_]+|invoke)`", listed)) == {each["name"] for each in fetching}
 
 
 def test_latest_is_the_newest_listed_stable_version(fetcher, serve):

@@ -16,9 +16,7 @@ from clrscope.handlers.types.workspace_scope import may_hold_name
 
 _CUE = r"(?<!not )(?<!n't )(?<!never )\b(?:use|using|call|prefer|try|(?:replaced|superseded) (?:by|with)|in favou?r of|"
 _CUE += r"(?:renamed|moved|switch|migrate) to)"
-_FILLER = (
-    r"(?:\s+(?:the|an?|new|static|instead|either|class|type|method|property|interface|\w+-(?:argument|parameter)))*"
-)
+_FILLER = r"(?:\s+(?:the|an?|new|static|instead|either|class|type|method|property|interface|\w+-argument))*"
 _NAME = r"""[`'"]?(?P<name>[A-Z]\w*(?:\.[A-Z]\w*)*)(?:<[^>]*>)?(?:\((?P<parameters>[^)]*)\))?[`'"]?"""
 _ADVICE = (
     re.compile(rf"(?i:{_CUE}{_FILLER}):?\s+{_NAME}"),

@@ -22,6 +22,7 @@ from clrscope.handlers.debug.start.kinds import Launch
 from clrscope.handlers.debug.start.old_code import old_code_warning, restart_remedy
 from clrscope.handlers.present.launch_reports import launcher_of
 from clrscope.handlers.present.stop_reports import breakpoint_specs, stop_report
+from clrscope.handlers.projects.feeds.store import store_folder
 from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.paths import locate
@@ -109,6 +110,9 @@ async def _debug(request: InvokeRequest, plan: Plan, project: Path | None, cwd: 
 
 def _runnable(text: str, call: Call) -> Assembly:
     assembly = open_scope(call, locate_assembly(text, call)).primary
+    if assembly.path.is_relative_to(store_folder()):
+        message = f"{text} is not restored, and nothing that clrscope fetches or unpacks itself is run."
+        raise ToolError(ErrorCode.INVALID_ASSEMBLY, message, suggestion="Add the package to a project, and restore.")
     if assembly.is_reference_assembly:
         problem = "is a reference assembly, which has no code"
     elif not is_file(assembly.path):
