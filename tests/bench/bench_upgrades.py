@@ -50,6 +50,23 @@ def _plan(built, folder, old, new, major, **arguments):
     return plan, _seconds(build_diagnostics, settings.parent, major)
 
 
+def _removals(folder):
+    """How comparing grows with the members that one type loses."""
+    sides = {}
+    for count in (0, 900, 9_000):
+        write_config(project := folder / str(count) / "Wide", {})
+        write_project(project, {})
+        members = "".join(f"public void M{each}() {{ }}" for each in range(count))
+        (project / "Wide.cs").write_text(f"public class Wide {{ {members} }}")
+        run_dotnet("build", "--disable-build-servers", "-o", "out", cwd=project)
+        sides[count] = project / "out/Wide.dll"
+    few, many = (
+        _first_answer(folder, "compare_api_surface", left=sides[each], right=sides[0]) for each in (900, 9_000)
+    )
+    yield Row("compare_api_surface, 9,000 removed members", many, "s")
+    yield Row("compare_api_surface, 9,000 removed members against 900", many / few, "times", 12)
+
+
 def _compared(measure, peer, limit, pairs):
     ours, theirs = map(median, zip(*pairs, strict=True))
     yield Row(measure, ours, "s")
@@ -72,3 +89,4 @@ def measure(options):
         yield from _compared("plan_upgrade, a package in 4 projects", "restore and build", 1, plans)
         plans = [_plan(built, root / f"net{each}", "net8.0", "net10.0", 10, framework="net10.0") for each in runs]
         yield from _compared("plan_upgrade, net8.0 to net10.0", "restore and build", 1, plans)
+        yield from _removals(root / "removals")

@@ -172,7 +172,7 @@ def test_a_fetched_package_is_never_run(fetcher, serve):
 @pytest.mark.quick
 def test_each_tool_that_can_fetch_is_annotated_and_on_the_security_page():
     catalogue = json.loads((ROOT / "generated/clrscope/generated/catalogue.json").read_bytes())
-    fetching = [each for each in catalogue["tools"] if "FeedUnavailable" in each["errors"]]
+    fetching = [each for each in catalogue["tools"].values() if "FeedUnavailable" in each["errors"]]
     assert {each["annotations"]["openWorldHint"] for each in fetching} == {True}
     page = (ROOT / "docs/security.md").read_text(encoding="utf-8")
     listed = page.partition("### Tools that can fetch a package")[2].partition("\n## ")[0]
@@ -187,6 +187,7 @@ def test_latest_is_the_newest_listed_stable_version(fetcher, serve):
     assert "4.0.0" in fetcher.data("get_assembly_info", assemblyPath="A@latest")["location"]
     missing = fetcher.error(FIND, "VersionNotFound", packageId="A@5.0")
     assert missing["recommendedParams"]["candidates"][:2] == ["4.0.0", "3.0.0-rc.1"]
+    assert "B@latest" in fetcher.error("show_api", "AssemblyNotFound", symbol="C", within="B")["suggestion"]
     assert "(main)" in fetcher.error(FIND, "PackageNotFound", packageId="B@1.0")["message"]
 
 

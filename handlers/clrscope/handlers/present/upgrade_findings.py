@@ -28,12 +28,13 @@ class Titled(NamedTuple):
 
 
 def finding_sections(groups: Sequence[Titled], max_chars: int, call: Call) -> tuple[list[Section], str | None]:
-    """Also a note, if places were left out. The earlier groups may take two thirds of the room from the later."""
+    """Also a note, if places were left out. Each group leaves some room for those after it."""
     texts = [[_texts(each.group, most, call) for most in _PLACES_OF_A_FINDING] for each in groups]
     room = min(max_chars, MAX_RESPONSE_CHARS) - _ROOM_FOR_THE_REST
+    reserved = [min(_size(each[-1]), room // (len(groups) + 2)) for each in texts]
     sections, is_cut = [], False
     for position, ((noun, title, group), choices) in enumerate(zip(groups, texts, strict=True)):
-        own = room - min(sum(_size(later[-1]) for later in texts[position + 1 :]), room // 3)
+        own = room - sum(reserved[position + 1 :])
         chosen = next((each for each in choices if _size(each) <= own), choices[-1])
         room -= _size(chosen)
         is_cut |= chosen != choices[0]

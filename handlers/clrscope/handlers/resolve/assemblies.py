@@ -5,8 +5,8 @@ from pathlib import Path
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import absolute, is_file, list_folder
-from clrscope.handlers.metadata.opening import assemblies_in, assembly_not_found
-from clrscope.handlers.projects.nuget_cache import package_versions
+from clrscope.handlers.metadata.opening import ASSEMBLY_SUFFIXES, assemblies_in, assembly_not_found
+from clrscope.handlers.projects.nuget_cache import is_package_id, package_versions
 from clrscope.handlers.projects.package_lookup import PackageQuery
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.packages import is_package_file, locate_package, locate_package_file
@@ -36,6 +36,8 @@ def _not_found(text: str, context: Context) -> ToolError:
     error = assembly_not_found(absolute(context.services.options.workspace_root / text))
     if versions := package_versions(text):
         error.suggestion = f"{text} is a cached package. To read it, add the version: {text}@{versions[0]}."
+    elif is_package_id(text) and not text.lower().endswith(ASSEMBLY_SUFFIXES):
+        error.suggestion = f"If it is a package, write {text}@latest. Otherwise give a path, or build the project."
     return error
 
 

@@ -39,6 +39,7 @@ from clrscope.handlers.types.csharp.declarations import short_signature, type_ke
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.digests import OWN, Digests
 from clrscope.handlers.types.entity import Access
+from clrscope.handlers.types.obsolete import obsolete_notice
 from clrscope.handlers.types.scope import Scope
 from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
@@ -146,7 +147,8 @@ class _Lines:
         self._lines = SymbolLines(call)
 
     def match(self, match: Match, exact_count: int = MAX_MATCHES) -> Entry:
-        shown = match.overloads[: _OVERLOADS_SHOWN if exact_count <= _OVERLOADS_SHOWN else 1]
+        current_first = sorted(match.overloads, key=lambda each: obsolete_notice(each) is not None)
+        shown = current_first[: _OVERLOADS_SHOWN if exact_count <= _OVERLOADS_SHOWN else 1]
         rest = more_overloads(len(match.overloads) - len(shown))
         lines = [self._line(each, rest if each is shown[-1] else "") for each in shown]
         return Entry("\n".join(lines), using_line(shown[0]))
