@@ -28,6 +28,7 @@ class Kind(StrEnum):
     DECOMPILE_MEMBER = "decompile.member"
     DECOMPILE_TYPE = "decompile.type"
     DIAGNOSE_MISSING_REFERENCES = "diagnose.missingReferences"
+    DIAGNOSE_PROCESS = "diagnose.process"
     DIAGNOSE_STACK_TRACE = "diagnose.stackTrace"
     DIAGNOSE_UPGRADE_IMPACT = "diagnose.upgradeImpact"
     FRAMEWORKPATTERNS_EFENTITIES = "frameworkpatterns.efentities"

@@ -2,6 +2,7 @@
 
 import psutil
 
+from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
 
 
@@ -10,6 +11,22 @@ def temporary_folder_of(process_id: int) -> str | None:
     with falling_back(psutil.Error, OSError):
         return psutil.Process(process_id).environ().get("TMPDIR", "")
     return None
+
+
+def check_readable(process_id: int) -> None:
+    """Raises for a process of another user, or one that is suspended. One that is gone is left to the caller."""
+    try:
+        process = psutil.Process(process_id)
+        is_own = process.username() == psutil.Process().username()
+        is_stopped = process.status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
+    except psutil.Error as error:
+        is_own, is_stopped = not isinstance(error, psutil.AccessDenied), False
+    if not is_own:
+        message = f"Process {process_id} belongs to another user."
+        raise ToolError(ErrorCode.PROCESS_UNAVAILABLE, message, suggestion="Run it and clrscope as the same user.")
+    if is_stopped:
+        message = f"Process {process_id} is suspended, by a signal or a native debugger."
+        raise ToolError(ErrorCode.PROCESS_UNAVAILABLE, message, suggestion="Let it run, then call again.")
 
 
 class Liveness:

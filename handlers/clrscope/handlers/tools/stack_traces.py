@@ -24,13 +24,12 @@ from clrscope.handlers.resolve.scopes import lead_assembly, locate_place
 from clrscope.handlers.resolve.workspace import holds_projects
 from clrscope.handlers.source.documents import SourceFiles
 from clrscope.handlers.types.assembly import Assembly
+from clrscope.handlers.types.known import FRAMEWORK_KEYS
 from clrscope.handlers.types.scope import Unreadable
 from clrscope.handlers.types.workspace_scope import WorkspaceScope
 
 _MAX_EXCEPTIONS = 32
 _MAX_MESSAGE_CHARS = 600
-# The keys that sign .NET and ASP.NET Core. A self-contained application has those assemblies beside its own.
-_FRAMEWORK_KEYS = {"7cec85d7bea7798e", "b03f5f7f11d50a3a", "b77a5c561934e089", "cc7b13ffcd2ddd51", "adb9793829ddae60"}
 
 
 def explain_stack_trace(request: ExplainStackTraceRequest, call: Call) -> ExplainStackTraceResult:
@@ -76,7 +75,7 @@ def _user_assemblies(request: ExplainStackTraceRequest, call: Call) -> list[Asse
     found = list(scope.scan(call.monitor, unreadable))
     for each in unreadable:
         report_unreadable(call, *each)
-    own = [each for each in found if each.path in named or each.module.identity.public_key_token not in _FRAMEWORK_KEYS]
+    own = [each for each in found if each.path in named or each.module.identity.public_key_token not in FRAMEWORK_KEYS]
     return own or found
 
 

@@ -38,3 +38,5 @@ UNMANAGED = _COMPILER + "IsUnmanagedAttribute"
 VOLATILE = _COMPILER + "IsVolatile"
 
 CORE_LIBRARIES = ("System.Runtime", "netstandard", "mscorlib", "System.Private.CoreLib")
+# The keys that sign .NET and ASP.NET Core. A self-contained application has those assemblies beside its own.
+FRAMEWORK_KEYS = {"7cec85d7bea7798e", "b03f5f7f11d50a3a", "b77a5c561934e089", "cc7b13ffcd2ddd51", "adb9793829ddae60"}
