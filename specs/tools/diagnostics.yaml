@@ -44,7 +44,7 @@ tools:
         diagram: {type: string, optional: true, description: Mermaid text.}
         speedscope: {type: string, optional: true, description: The path of the profile.}
         flameGraph: {type: string, optional: true, description: The path of an SVG file.}
-        pausedMs: {type: integer, optional: true, description: "How long dumps held a live process. 0 for a trace, which takes none."}
+        pausedMs: {type: integer, optional: true, description: How long dumps or the sampler held a live process in all.}
         note: {type: string, optional: true}
     errors: [ProcessNotFound, ProcessUnavailable, SessionNotFound, ProgramExited, InvalidDump, DotnetNotFound, DownloadFailed, HostFailed]
     examples:

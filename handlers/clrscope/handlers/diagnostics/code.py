@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from clrscope.handlers.analysis.il.awaits import await_offset
+from clrscope.handlers.analysis.il.sites import sites_in, sites_of_members
 from clrscope.handlers.analysis.traces.methods import written_member
 from clrscope.handlers.analysis.traces.methods import written_name as name_of_member
 from clrscope.handlers.base.errors import ToolError
@@ -24,6 +25,7 @@ from clrscope.handlers.types.known import FRAMEWORK_KEYS
 from clrscope.handlers.types.library import Library
 from clrscope.handlers.types.made_names import written_name
 from clrscope.handlers.types.members import Member, MemberKind, MethodDef
+from clrscope.handlers.types.references import methods_named
 
 _FRAMES_SHOWN = 8
 _HOPS_SHOWN = 7
@@ -33,6 +35,8 @@ _NAMESPACE = re.compile(r"(?<![\w+])(?:\w+\.)+(?=\w)")
 _ASYNC_BOX = re.compile(r".*StateMachineBox<(.+)>")
 _STORED_NAME = re.compile(r"<(\w+)>(?:k__BackingField|P|5__\d+)")
 """The field behind a property, a primary constructor's parameter or an async method's local."""
+_TYPE_ARGUMENTS = re.compile(r"(?<=\w)<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>")
+_LOCK_STATEMENT = re.compile(r"[\s{]*lock\s*\(")
 _PLUMBING = re.compile(r"System\.(Collections\.|(Multicast)?Delegate$|Threading\.)")
 
 
@@ -65,7 +69,7 @@ def type_text(name: str) -> str:
 
 
 def short_type(name: str) -> str:
-    return _NAMESPACE.sub("", name, count=1) if name.isidentifier() else type_text(_NAMESPACE.sub("", name))
+    return type_text(_NAMESPACE.sub("", name))
 
 
 class Code:
@@ -107,7 +111,7 @@ class Code:
         telling = (each for each in places if not each.name.startswith(("System.Threading.", "System.Runtime.")))
         return str(self.user_place(stack) or next(telling, places[-1] if places else "native code"))
 
-    def stack_lines(self, stack: Sequence[int], most: int = _FRAMES_SHOWN) -> list[str]:
+    def stack_lines(self, stack: Sequence[int], most: int = _FRAMES_SHOWN, statements: int = 1) -> list[str]:
         """The user's frames, the innermost with its statement and with the library method that it called."""
         places = [self.place(each) for each in stack]
         first = next((index for index, each in enumerate(places) if each.is_user), None)
@@ -116,11 +120,48 @@ class Code:
         lines = [f"  {places[first - 1].name}"] if first else []
         runs = [(each, len(list(run))) for each, run in itertools.groupby(p for p in places[first:] if p.is_user)]
         for index, (place, repeats) in enumerate(runs[:most]):
-            statement = self.statement(place) if index == 0 else None
-            lines.append(f"  {place}" + f" ×{repeats}" * (repeats > 1) + (f": {statement}" if statement else ""))
+            text = self.with_statement(place) if index < statements else str(place)
+            lines.append(f"  {f'{repeats} × ' * (repeats > 1)}{text}")
         return lines + [f"  … {len(runs) - most} more"] * (len(runs) > most)
 
-    def statement(self, place: Place) -> str | None:
+    def with_statement(self, place: Place) -> str:
+        lines = self._source_lines(place)
+        return f"{place}: {one_line(lines[place.point.line - 1], 140)}" if lines and place.point else str(place)
+
+    def correct_lock_statement(self, stack: Sequence[int]) -> None:
+        """The compiler gives a `lock` on a System.Threading.Lock no line, so it would count as the statement before."""
+        index = next((index for index, each in enumerate(stack) if self.place(each).is_user), 0)
+        if not (index and self.raw_name(stack[index - 1]).startswith("System.Threading.Lock.")):
+            return
+        frame, place = self._reading.frames[stack[index]], self.place(stack[index])
+        if not (place.assembly and (point := place.point) and (lines := self._source_lines(place))):
+            return
+        if ".Enter" in "".join(lines[point.line - 1 : point.end_line]):
+            return
+        # Nested ones share that statement, so they are counted.
+        sites = sites_in(place.assembly.method_at(row := row_of(frame.token)), [])
+        calls = (each for each in sites if each.method_row == row and each.opcode.name in ("call", "callvirt"))
+        passed = sum(point.offset <= each.offset < frame.offset and each.member.name == "EnterScope" for each in calls)
+        following = [lines[point.end_line - 1][point.end_column - 1 :], *lines[point.end_line :]]
+        locks = (point.end_line + number for number, line in enumerate(following) if _LOCK_STATEMENT.match(line))
+        if line := next(itertools.islice(locks, passed, None), None):
+            where = self._where(point.document.path, line)
+            self._places[stack[index]] = place._replace(where=where, point=point._replace(line=line))
+
+    def subscriptions(self, link: Link, module: int) -> list[Place]:
+        """If the link is an event, where that module or the event's own adds a handler to it."""
+        event = self._member(link, link.name) if link.kind in ("static", "field") else None
+        if not event or event.kind != MemberKind.EVENT:
+            return []
+        places = []
+        for assembly in dict.fromkeys(filter(None, (self._origin(module).assembly, event.assembly))):
+            with falling_back(ToolError):
+                owner = assembly.resolve(event.declaring_type.name)
+                adders = methods_named(owner, f"add_{link.name}") if owner else []
+                places += [self._place_in(each.method, each.offset) for each in sites_of_members(assembly, adders)]
+        return places
+
+    def _source_lines(self, place: Place) -> list[str] | None:
         if not (place.assembly and place.point and (pdb := place.assembly.symbols.pdb)):
             return None
         try:
@@ -128,7 +169,7 @@ class Code:
         except NoSourceError as error:
             self._source_problems[str(error)] = None
             return None
-        return one_line("".join(lines[place.point.line - 1 : place.point.line]), 140)
+        return lines if place.point.end_line <= len(lines) else None
 
     def holder(self, steps: Sequence[Step]) -> Link:
         """Of the links on a way from a root, the last that the user would recognise."""
@@ -218,16 +259,18 @@ class Code:
         is_user = origin.is_user and not frame.name.endswith(_ASYNC_MAIN_WRAPPER)
         if is_user and (assembly := origin.assembly):
             with falling_back(ToolError):
-                method, offset = _method_and_offset(assembly, frame)
-                member, part = written_member(method)
-                name = name_of_member(member) + (f" [{part}]" if part else "")
-                pdb = assembly.symbols.pdb
-                point = pdb.point_at(method.row, offset) if pdb and offset >= 0 else None
-                if pdb and not point:  # In a prologue, or with no map of the native code.
-                    start = next((each for each in pdb.sequence_points(method.row) if not each.is_hidden), None)
-                    return Place(name, True, f"from {self._where(start.document.path, start.line)}" if start else "")
-                return Place(name, True, self._where(point.document.path, point.line) if point else "", assembly, point)
-        return Place(one_line(written_name(frame.name.replace("+", "."))), is_user)
+                return self._place_in(*_method_and_offset(assembly, frame))
+        return Place(one_line(written_name(_TYPE_ARGUMENTS.sub("", frame.name).replace("+", "."))), is_user)
+
+    def _place_in(self, method: MethodDef, offset: int) -> Place:
+        member, part = written_member(method)
+        name = name_of_member(member) + (f" [{part}]" if part else "")
+        pdb = method.assembly.symbols.pdb
+        if pdb and offset >= 0 and (point := pdb.point_at(method.row, offset)):
+            return Place(name, True, self._where(point.document.path, point.line), method.assembly, point)
+        # In a prologue, or with no map of the native code.
+        start = pdb and next((each for each in pdb.sequence_points(method.row) if not each.is_hidden), None)
+        return Place(name, True, f"from {self._where(start.document.path, start.line)}" if start else "")
 
     def _where(self, file: str, line: int) -> str:
         root = self._context.services.options.workspace_root

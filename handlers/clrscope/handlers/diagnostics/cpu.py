@@ -16,6 +16,7 @@ from clrscope.handlers.resolve.context import Context
 _BUSY_CORES = 0.1
 _LEAST_BUSY_SECONDS = 0.05
 _HOT_SHARE = 0.15
+_NOTABLE_COLLECTING = 0.1
 _LISTED_SHARE = 0.005
 _SAMPLER_FRAMES = ("System.Threading.Thread.PollGC", "System.Threading.Thread.<PollGC>")
 """Where the sampler stops a running thread."""
@@ -28,12 +29,15 @@ def explain_cpu(process: DotnetProcess, seconds: float, context: Context) -> Rep
     profile = _Profile(times, code)
     usage = f"{facts.used / facts.seconds:.0%} of a core for {facts.seconds:.1f} s"
     finding, stands_out = _finding(profile, facts, usage)
+    if (collecting := facts.collecting / facts.seconds) >= _NOTABLE_COLLECTING:
+        finding += f" Garbage collection held it for {collecting:.0%} of that time, so look at what it allocates."
     summary = (
         f"The process used {facts.used:.2f} s of processor time. The shares are of the {profile.total:.2f} s in managed "
         f"stacks; the rest is the runtime's (collector, JIT, sampler). {counted(facts.threads, 'thread')} sampled."
     )
     evidence = [Evidence("", "lines", [summary]), *profile.evidence()]
-    report = Report(finding, stands_out, evidence, lost_events_note(facts.lost_events) + code.notes(), 0)
+    notes = lost_events_note(facts.lost_events) + code.notes()
+    report = Report(finding, stands_out, evidence, notes, reading.paused_seconds)
     if times:
         named: Counter[tuple[str, ...]] = Counter()
         for stack, time in times.items():
@@ -104,7 +108,9 @@ class _Profile:
         if first:
             self.callees[places[first].name][places[first - 1].name] += share
         if first is not None:
-            path = dict.fromkeys(each.name for each in places[max(first - 1, 0) :] if each.is_user or each is places[first - 1])
+            path = dict.fromkeys(
+                each.name for each in places[max(first - 1, 0) :] if each.is_user or each is places[first - 1]
+            )
             self._paths[tuple(path)][stack] = share
 
     def place(self, name: str) -> Place:
@@ -121,7 +127,7 @@ class _Profile:
             for name in _descending(self.inclusive)
             if self.place(name).is_user and name not in by_own and self.inclusive[name] >= _LISTED_SHARE
         ]
-        shares = sorted(((sum(each.values()), max(each, key=each.__getitem__)) for each in self._paths.values()))
+        shares = sorted((sum(each.values()), max(each, key=each.__getitem__)) for each in self._paths.values())
         paths = [
             "\n".join([f"{share:.1%}:", *self.code.stack_lines(stack)])
             for share, stack in reversed(shares)

@@ -11,8 +11,8 @@ from clrscope.handlers.resolve.context import Context
 
 _FRAMES_SHOWN = 12
 _MESSAGE_CHARS = 300
-_OVERFLOW_DEPTH = 1_900
-"""A little under the most frames that the reader takes of a stack."""
+_FAILING_FAST, _OVERFLOWING, _THROWING = range(3)
+_STATEMENTS_SHOWN = 4
 
 
 def explain_crash(dump: Path, context: Context) -> Report:
@@ -23,11 +23,13 @@ def explain_crash(dump: Path, context: Context) -> Report:
         finding = "Nothing stands out: no thread was throwing, failing fast or out of stack. Try hang or memory."
         stacks = [_stack(each, code) for each in reading.facts if code.user_place(each.stack)]
         return Report(finding, False, [Evidence("Threads in your code:", "stacks", stacks)], code.notes(), 0)
-    (_, finding), thread = min(causes, key=lambda each: each[0][0])
+    (rank, finding), thread = min(causes, key=lambda each: each[0][0])
     others = [f"Thread {each.id}: {text}" for (_, text), each in causes if each is not thread]
+    # An unhandled exception has the whole stack, and without the frames of those that were caught on the way.
+    is_told = rank >= _THROWING and thread.exceptions[0].stack
     evidence = [
+        Evidence("", "stacks", [] if is_told else [_stack(thread, code)]),
         Evidence("", "exceptions", [_entry(each, code) for each in thread.exceptions if each.stack or each.depth]),
-        Evidence("The faulting stack, innermost first:", "stacks", [_stack(thread, code)]),
         Evidence("At the same moment:", "threads", others),
     ]
     return Report(finding, True, evidence, code.notes(), 0)
@@ -37,11 +39,11 @@ def _cause(thread: ThrowingThread, code: Code) -> tuple[int, str] | None:
     """With a rank: the lowest is the surest to have ended the process."""
     names = [code.raw_name(each) for each in thread.stack]
     if any(name.startswith("System.Environment.") and "FailFast" in name for name in names):
-        return 0, f"Environment.FailFast was called at {code.site(thread.stack)}."
+        return _FAILING_FAST, f"Environment.FailFast was called at {code.site(thread.stack)}."
     if names and is_waiting(names[0]):  # In a catch block, or deep in a recursion, but alive.
         return None
-    if len(names) >= _OVERFLOW_DEPTH:
-        return 1, f"Stack overflow: the recursion runs through {code.site(thread.stack)}."
+    if thread.is_out_of_stack:
+        return _OVERFLOWING, f"Stack overflow: the recursion runs through {code.site(thread.stack)}."
     if not thread.exceptions:
         return None
     outer, root = thread.exceptions[0], max(thread.exceptions, key=lambda each: each.depth)
@@ -49,7 +51,7 @@ def _cause(thread: ThrowingThread, code: Code) -> tuple[int, str] | None:
     if root is not outer:
         text += f", caused by {_thrown(root)}" + f" at {code.site(root.stack)}" * bool(root.stack)
     # The runtime unwinds no frame of an unhandled exception, so one that is being caught has fewer.
-    return 2 + (len(outer.stack) < len(names) / 2), f"{text}."
+    return _THROWING + (len(outer.stack) < len(names) / 2), f"{text}."
 
 
 def _thrown(thrown: Thrown) -> str:
@@ -58,8 +60,10 @@ def _thrown(thrown: Thrown) -> str:
 
 def _entry(thrown: Thrown, code: Code) -> str:
     heading = f"Inner, level {thrown.depth}: " * bool(thrown.depth) + _thrown(thrown)
-    return "\n".join([heading, *(code.stack_lines(thrown.stack, _FRAMES_SHOWN) if thrown.stack else ())])
+    return "\n".join(
+        [heading, *(code.stack_lines(thrown.stack, _FRAMES_SHOWN, _STATEMENTS_SHOWN) if thrown.stack else ())]
+    )
 
 
 def _stack(thread: ThrowingThread, code: Code) -> str:
-    return "\n".join([f"thread {thread.id}:", *code.stack_lines(thread.stack, _FRAMES_SHOWN)])
+    return "\n".join([f"thread {thread.id}:", *code.stack_lines(thread.stack, _FRAMES_SHOWN, _STATEMENTS_SHOWN)])

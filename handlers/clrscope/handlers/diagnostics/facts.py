@@ -66,8 +66,6 @@ class CountedStep:
     step: Step
     now: Tally
     before: Tally
-    handler: int | None
-    """For delegates, the frame of the method that they call."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +162,8 @@ class Samples:
     threads: int
     used: float
     """Processor seconds of the whole process."""
+    collecting: float
+    """Seconds for which the garbage collector held every thread."""
     lost_events: int
 
 
@@ -195,4 +195,5 @@ class Thrown:
 class ThrowingThread:
     id: int
     stack: Stack
+    is_out_of_stack: bool
     exceptions: list[Thrown]

@@ -160,7 +160,9 @@ def _may_never_end(now: Snapshot, chain: Chain) -> bool:
     is_direct = code.place(chain.frames[0]).is_user
     if chain.kind == "source":
         steps = now.facts.objects[chain.source].steps
-        return not steps or code.is_user_link(code.holder(steps[-3:])) or (is_direct and steps[-1].link.kind == "element")
+        return (
+            not steps or code.is_user_link(code.holder(steps[-3:])) or (is_direct and steps[-1].link.kind == "element")
+        )
     if chain.kind == "semaphore":
         return is_direct or now.facts.objects[chain.source].is_bounded
     if chain.kind == "forever":  # In Main, it keeps a program alive.

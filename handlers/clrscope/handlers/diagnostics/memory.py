@@ -17,6 +17,7 @@ from clrscope.handlers.resolve.context import Context
 _LEAK_OBJECTS, _LEAK_BYTES, _LIBRARY_LEAK_BYTES = 20, 256 * 2**10, 2 * 2**20
 _DOMINANT_BYTES = 10 * 2**20
 _ROUTES_READ = 20
+_SUBSCRIPTIONS_SHOWN = 3
 
 
 class _Share(NamedTuple):
@@ -83,7 +84,9 @@ def _growth(each: CountedType) -> list[_Share]:
     """No more than the type grew: between two dumps, old objects may come to have a shorter route."""
     count, size = max(each.now.count - each.before.count, 0), each.now.bytes - each.before.bytes
     added = ((route, route[-1].now, route[-1].before) for route in each.routes)
-    shares = (_Share(way, min(now.count - old.count, count), min(now.bytes - old.bytes, size)) for way, now, old in added)
+    shares = (
+        _Share(way, min(now.count - old.count, count), min(now.bytes - old.bytes, size)) for way, now, old in added
+    )
     return [share for share in shares if share.bytes > 0]
 
 
@@ -123,8 +126,8 @@ def _routes(holdings: list[_Holding], code: Code, sign: str) -> list[str]:
     for holding in holdings[:_ROUTES_READ]:
         leading = _leading(holding, code)
         lines = [f"{sign}{size_text(holding.bytes)}, {_contents(holding, code)}: {code.route_text(leading.steps)}"]
-        handlers = [each.handler for each in leading.route if each.handler is not None]
-        lines += [f"  through the delegate to {code.place(each)}" for each in handlers[-1:]]
+        subscriptions = code.subscriptions(holding.holder, leading.route[-1].step.type.module)[:_SUBSCRIPTIONS_SHOWN]
+        lines += [f"  subscribed in {code.with_statement(each)}" for each in subscriptions]
         entries.append("\n".join(lines))
     return entries
 

@@ -9,6 +9,7 @@ from clrscope.handlers.diagnostics.report import Evidence, counted, one_line
 from clrscope.handlers.resolve.context import Context
 
 _IDS_SHOWN = 4
+_HOUSEKEEPING = ("System.Threading.", "System.GC.")
 _AWAITED = {
     "finished": "a task that has finished, but it has not been resumed",
     "delay": "a timer",
@@ -29,6 +30,8 @@ class Snapshot:
         self.code = Code(reading, context)
         self.threads = {each.id: each for each in self.facts.threads}
         self.workers = [each for each in self.facts.threads if self.is_in(each, "WorkerThread.WorkerThreadStart")]
+        for thread in self.facts.threads:
+            self.code.correct_lock_statement(thread.stack)
         self._chains = {end: chain for chain in self.facts.chains for end in chain.ends}
 
     def is_in(self, thread: Thread, method: str) -> bool:
@@ -115,7 +118,8 @@ class Snapshot:
         groups: dict[tuple[int, str], list[Thread]] = defaultdict(list)
         for thread in self.facts.threads:
             is_user = bool(self.code.user_place(thread.stack))
-            if thread.stack and not (thread in self.workers and self.is_idle(thread)):
+            is_runtimes = all(self.code.raw_name(each).startswith(_HOUSEKEEPING) for each in thread.stack)
+            if thread.id in holders or not (is_runtimes or (thread in self.workers and self.is_idle(thread))):
                 rank = 0 if thread.id in holders else 1 if thread.wait and is_user else 2 if is_user else 3
                 text = "\n".join([f"{self._state(thread)}:", *self.code.stack_lines(thread.stack)])
                 groups[rank, text].append(thread)

@@ -41,7 +41,8 @@ def explain_exceptions(process: DotnetProcess, seconds: float, context: Context)
         finding = (
             f"{type_text(first.commonest.type)} was thrown {counted(first.count, 'time')} in {facts.seconds:.1f} s at "
             f'{code.site(first.stack)}{_caught(first, code)}: "{one_line(first.messages.most_common(1)[0][0])}"'
-            + f" {counted(others, 'other')} at {counted(len(groups) - 1, 'more site')}." * bool(others)
+            + f" {counted(others, 'other')} at {counted(len(groups) - 1, 'more site')}."
+            * bool(others)
         )
     evidence = [Evidence("", "throw sites", [_entry(each, code) for each in groups])]
     return Report(finding, bool(groups), evidence, lost_events_note(facts.lost_events) + code.notes(), 0)

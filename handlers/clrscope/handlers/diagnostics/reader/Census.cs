@@ -21,11 +21,10 @@ sealed class Census
     static readonly Tally None = new();
 
     readonly Dictionary<Route, Tally> byRoute = [];
-    readonly Dictionary<Route, int?> handlers = [];
     readonly Dictionary<TypeName, Tally> byType;
     readonly Dictionary<TypeName, long> withGarbage;
 
-    Census(ClrRuntime runtime, Routes routes, CodeTable code)
+    Census(ClrRuntime runtime, Routes routes)
     {
         Dump.RequireHeap(runtime);
         if (!runtime.Heap.CanWalkHeap)
@@ -36,9 +35,6 @@ sealed class Census
                 tally = byRoute[route] = new Tally();
             tally.Count++;
             tally.Bytes += (long)live.Size;
-            // The last of each power of two: a leaked handler is the commonest, but seldom the first.
-            if (long.IsPow2(tally.Count) && live.IsDelegate)
-                handlers[route] = live.AsDelegate().GetDelegateTarget()?.Method is { } method ? code.Number(method, 0) : null;
         }
         byType = byRoute.GroupBy(each => each.Key.Step.Type, each => each.Value).ToDictionary(group => group.Key, Sum);
         var counts = new Dictionary<ClrType, long>(ReferenceEqualityComparer.Instance);
@@ -66,7 +62,7 @@ sealed class Census
                 return Dump.Read(request, runtime =>
                 {
                     onTaken();
-                    return new Census(runtime, routes, code);
+                    return new Census(runtime, routes);
                 });
             }
             catch (Failure failure) when (failure.Kind == "collecting" && request.Dump is null && attempts > 1)
@@ -97,7 +93,6 @@ sealed class Census
                     each.Step,
                     Now = byRoute[each],
                     Before = before.byRoute.GetValueOrDefault(each, None),
-                    Handler = handlers.GetValueOrDefault(each),
                 })),
         });
         return new { seconds, Now = Sum(byType.Values), Before = Sum(before.byType.Values), types };

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using Microsoft.Diagnostics.Runtime;
@@ -11,12 +12,19 @@ record Thrown(string Type, string? Message, int Depth, int[] Stack);
 sealed class Crash(ClrRuntime runtime, CodeTable code)
 {
     const int MaxExceptions = 32;
+    const ulong StackMargin = 64 << 10;
 
-    public object Read() => runtime.Threads.Where(each => each.IsAlive).Select(each => new
+    public object Read() => runtime.Threads.Where(each => each.IsAlive).Select(thread =>
     {
-        Id = each.ManagedThreadId,
-        Stack = code.Stack(each.EnumerateStackTrace(false, CodeTable.MaxDepth)),
-        Exceptions = WithInner(each.CurrentException, 0).Take(MaxExceptions).ToList(),
+        var frames = thread.EnumerateStackTrace(false, CodeTable.MaxDepth).ToList();
+        var end = Math.Min(thread.StackBase, thread.StackLimit);
+        return new
+        {
+            Id = thread.ManagedThreadId,
+            Stack = code.Stack(frames),
+            IsOutOfStack = frames.Any(each => each.StackPointer + StackMargin - end < 2 * StackMargin),
+            Exceptions = WithInner(thread.CurrentException, 0).Take(MaxExceptions).ToList(),
+        };
     }).ToList();
 
     IEnumerable<Thrown> WithInner(ClrException? exception, int depth)

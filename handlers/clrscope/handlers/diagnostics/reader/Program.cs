@@ -28,7 +28,8 @@ static class Program
     {
         var request = JsonSerializer.Deserialize<Request>(arguments[0], Json)!;
         AssemblyLoadContext.Default.Resolving += (context, name) => request.Libraries
-            .Where(path => Path.GetFileNameWithoutExtension(path) == name.Name)
+            .Append(Path.Combine(Path.GetDirectoryName(request.Libraries[0])!, $"{name.Name}.dll")) // What they need.
+            .Where(path => Path.GetFileNameWithoutExtension(path) == name.Name && File.Exists(path))
             .Select(context.LoadFromAssemblyPath)
             .FirstOrDefault();
         try

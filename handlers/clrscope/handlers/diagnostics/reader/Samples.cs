@@ -6,6 +6,8 @@ using System.Diagnostics.Tracing;
 using System.Linq;
 using Microsoft.Diagnostics.NETCore.Client;
 using Microsoft.Diagnostics.Tracing.EventPipe;
+using Microsoft.Diagnostics.Tracing.Parsers;
+using Microsoft.Diagnostics.Tracing.Parsers.Clr;
 
 namespace ClrScope.Diagnostics;
 
@@ -19,8 +21,12 @@ static class Samples
     {
         var times = new List<DateTime>();
         var used = new List<Dictionary<int, double>>();
-        var provider = new EventPipeProvider("Microsoft-DotNETCore-SampleProfiler", EventLevel.Informational);
-        var (path, seconds) = Target.WriteTrace(request, provider, () =>
+        EventPipeProvider[] providers =
+        [
+            new("Microsoft-DotNETCore-SampleProfiler", EventLevel.Informational),
+            new(ClrTraceEventParser.ProviderName, EventLevel.Informational, (long)ClrTraceEventParser.Keywords.GC),
+        ];
+        var (path, seconds) = Target.WriteTrace(request, providers, () =>
         {
             times.Add(DateTime.UtcNow);
             used.Add(ProcessorSeconds(request.ProcessId));
@@ -34,6 +40,19 @@ static class Samples
             var found = times.BinarySearch(sample.TimeStamp.ToUniversalTime());
             var key = (found < 0 ? ~found : found, sample.ThreadID, trace.StackOf(sample), sample.Type == ClrThreadSampleType.Managed);
             counts[key] = counts.GetValueOrDefault(key) + 1;
+        };
+        var collecting = TimeSpan.Zero;
+        var suspensions = new Dictionary<int, (DateTime Start, bool IsForCollection)>();
+        source.Clr.GCSuspendEEStart += each => suspensions[each.ThreadID] = (each.TimeStamp, each.Reason != GCSuspendEEReason.SuspendOther);
+        source.Clr.GCSuspendEEStop += each => suspensions[each.ThreadID] = suspensions.GetValueOrDefault(each.ThreadID) with { Start = each.TimeStamp };
+        source.Clr.GCRestartEEStart += each =>
+        {
+            if (!suspensions.Remove(each.ThreadID, out var suspension))
+                return;
+            if (suspension.IsForCollection)
+                collecting += each.TimeStamp - suspension.Start;
+            else
+                Target.Paused += each.TimeStamp - suspension.Start;
         };
         source.Process();
 
@@ -56,6 +75,7 @@ static class Samples
             slices,
             Threads = counts.Keys.Select(each => each.Thread).Distinct().Count(),
             Used = Enumerable.Range(1, times.Count - 1).Sum(tick => used[tick].Keys.Sum(thread => UsedIn(tick, thread))),
+            Collecting = collecting.TotalSeconds,
             LostEvents = trace.Log.EventsLost,
         };
     }

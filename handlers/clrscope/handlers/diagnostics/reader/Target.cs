@@ -13,7 +13,7 @@ static class Target
     static readonly TimeSpan Tick = TimeSpan.FromMilliseconds(100);
     const long MaxTraceBytes = 64 << 20;
 
-    public static TimeSpan Paused { get; private set; }
+    public static TimeSpan Paused { get; set; }
 
     public static string WriteDump(Request request)
     {
@@ -28,11 +28,11 @@ static class Target
     }
 
     /// <summary>Calls onTick at the start and then ten times a second. Stops early if the file gets too large.</summary>
-    public static (string Path, double Seconds) WriteTrace(Request request, EventPipeProvider provider, Action onTick)
+    public static (string Path, double Seconds) WriteTrace(Request request, EventPipeProvider[] providers, Action onTick)
     {
         var path = Path.Combine(request.Folder, "process.nettrace");
         var client = new DiagnosticsClient(request.ProcessId);
-        var starting = Task.Run(() => client.StartEventPipeSession([provider], requestRundown: true, circularBufferMB: 64));
+        var starting = Task.Run(() => client.StartEventPipeSession(providers, requestRundown: true, circularBufferMB: 64));
         Await(starting, () => 0);
         using var session = starting.Result;
         using var file = new FileStream(path, FileMode.CreateNew, FileAccess.Write, FileShare.Read, bufferSize: 0);

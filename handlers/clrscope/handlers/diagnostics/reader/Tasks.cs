@@ -43,6 +43,8 @@ sealed class Tasks(CodeTable code)
         var (address, type) = isStruct
             ? (field.GetAddress(box), field.Type)
             : (field.ReadObject(box, false).Address, field.ReadObject(box, false).Type);
+        if (type?.GetFieldByName("<>v__promiseOfValueOrEnd") is not null && !isStruct) // Callers await an iterator itself.
+            Connect(field.ReadObject(box, false), box);
         if (type?.Fields.FirstOrDefault(each => StateFields.Contains(each.Name)) is not { } stateField)
             return;
         var state = stateField.Read<int>(address, isStruct);

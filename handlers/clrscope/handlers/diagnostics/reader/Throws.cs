@@ -24,7 +24,7 @@ static class Throws
     {
         var keyword = (long)ClrTraceEventParser.Keywords.Exception;
         var provider = new EventPipeProvider(ClrTraceEventParser.ProviderName, EventLevel.Informational, keyword);
-        var (path, seconds) = Target.WriteTrace(request, provider, () => { });
+        var (path, seconds) = Target.WriteTrace(request, [provider], () => { });
 
         using var trace = new Trace(path, code);
         var throws = new List<Throw>();
