@@ -17,7 +17,7 @@ server:
 
     To find a bug, observe instead of adding print statements. Give a logged trace to explain_stack_trace. Call launch
     with breakpoints: it returns when the program stops, with the line, stack and locals, as do continue and step_over.
-    invoke runs a single method. End with terminate.
+    invoke runs a single method. End with terminate. For a hang, slowness or a leak, ask diagnose_process.
 
     If a tool named here is not listed, load_tools adds it.
 
@@ -44,7 +44,7 @@ server:
 
       To find a bug, observe instead of adding print statements. Call launch with breakpoints, or with the name of a
       failing test. It returns when the program stops, with the line, stack and locals, as do continue and the steps.
-      evaluate takes C#. End with terminate.
+      evaluate takes C#. End with terminate. For a hang, slowness or a leak, ask diagnose_process.
 
       load_tools adds the other tools, such as those for IL, attaching, invoking one method and comparing versions.
   install:
@@ -86,6 +86,7 @@ server:
       - stack_trace
       - output
       - terminate
+      - diagnose_process
   groups:
     questions: One call for each question about the workspace, its packages and its framework.
     core: Find assemblies, and read their types, members, docs, source and relationships.

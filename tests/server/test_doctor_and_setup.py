@@ -5,9 +5,11 @@ import sys
 
 import pytest
 
+from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.cli import setup as setup_command
 from clrscope.handlers.cli.main import main
 from clrscope.handlers.toolchain import conda, dotnet
+from clrscope.handlers.toolchain.diagnostics import fetch_diagnostics
 from tests.support.dotnet import dotnet_root, omnisharp_folder, sdk_folder
 from tests.support.examples import spec
 from tests.support.mirror import tar_of
@@ -20,7 +22,8 @@ ADAPTER = b"#!/bin/sh\necho 'NET Core debugger 9.9 (stand-in)'\n"
 @pytest.fixture(scope="module")
 def installed():
     """Found before any test hides them."""
-    return {"root": dotnet_root(), "sdk": sdk_folder().name, "ilspy": omnisharp_folder()}
+    found = {"root": dotnet_root(), "sdk": sdk_folder().name, "ilspy": omnisharp_folder()}
+    return found | {"diagnostics": fetch_diagnostics(Monitor())}
 
 
 @pytest.fixture
@@ -51,7 +54,7 @@ def states(report):
 
 def test_doctor_on_a_bare_machine_names_each_gap_and_fetches_nothing(bare, run):
     code, report = run("doctor")
-    gaps = [".NET runtime", ".NET SDK", "Reference packs", "ILSpy", "netcoredbg", "NuGet cache"]
+    gaps = [".NET runtime", ".NET SDK", "Reference packs", "ILSpy", "netcoredbg", "Diagnostics", "NuGet cache"]
     assert (code, states(report)) == (0, {**dict.fromkeys(gaps, "missing"), "Cache folder": "ok"})
     assert report.count("Fix: ") == report.count("Needed for: ") == len(gaps)
     tools = spec().tools
@@ -65,7 +68,15 @@ def test_doctor_with_everything(bare, installed, run, monkeypatch, tmp_path):
     monkeypatch.setenv("DOTNET_ROOT", str(installed["root"]))
     monkeypatch.setenv("CLRSCOPE_DECOMPILER", str(installed["ilspy"]))
     (tmp_path / "packages" / "some.package").mkdir(parents=True)
-    assert re.search(r"debug +1 of", run("doctor")[1])
+
+    async def link(package, version, prefix, alone):
+        prefix.mkdir()
+        (prefix / "libexec").symlink_to(installed["diagnostics"].parent)
+
+    monkeypatch.setattr(conda, "_install", link)
+    report = run("doctor")[1]
+    assert re.search(r"debug +1 of", report)
+    assert "Needed for: diagnose_process." in report
     assert run("setup")[0] == 0
     code, report = run("doctor")
     assert (code, set(states(report).values())) == (0, {"ok"})
@@ -121,8 +132,8 @@ def test_offline_setup_reports_every_part_and_fetches_none(bare, run, monkeypatc
     monkeypatch.setenv("CLRSCOPE_OFFLINE", "1")
     code, printed = run("setup")
     assert code == 1
-    assert "Still missing: dotnet, ilspy, netcoredbg." in printed
-    assert printed.count("CLRSCOPE_OFFLINE forbids") == 3
+    assert "Still missing: dotnet, ilspy, netcoredbg, diagnostics." in printed
+    assert printed.count("CLRSCOPE_OFFLINE forbids") == 4
     assert bare.requests == []
 
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.quick
 
 INHERITED = json.loads((GOLDEN / "inherited_surface.json").read_text())
 CORE = {name for name, tool in INHERITED.items() if tool["group"] == "core"}
-DEBUG = {name for name, tool in INHERITED.items() if tool["group"] == "debug"} | {"set_variable"}
+DEBUG = {name for name, tool in INHERITED.items() if tool["group"] == "debug"} | {"set_variable", "diagnose_process"}
 
 
 def listed(session):

@@ -11,14 +11,16 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.settings import cache_folder, is_offline, variable
 from clrscope.handlers.calls.catalogue import catalogue
 from clrscope.handlers.projects.nuget_cache import packages_folder
-from clrscope.handlers.toolchain import ilspy, netcoredbg
+from clrscope.handlers.toolchain import diagnostics, ilspy, netcoredbg
+from clrscope.handlers.toolchain.conda import conda_prefix
 from clrscope.handlers.toolchain.csharp import OLDEST_MAJOR, find_sdk
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE, dotnet_roots, version_folders
 from clrscope.handlers.toolchain.processes import Programs, dotnet_variables
 
 RUNTIME, SDK, ILSPY, NETCOREDBG = ".NET runtime", ".NET SDK", "ILSpy", "netcoredbg"
+DIAGNOSTICS = "Diagnostics"
 
-_SPEC_NAMES = {RUNTIME: "runtime", SDK: "sdk", ILSPY: "ilspy", NETCOREDBG: "netcoredbg"}
+_SPEC_NAMES = {RUNTIME: "runtime", SDK: "sdk", ILSPY: "ilspy", NETCOREDBG: "netcoredbg", DIAGNOSTICS: "diagnostics"}
 _PROBE_SECONDS = 60
 _INSTALL_SDK = f"Install the .NET SDK {OLDEST_MAJOR} or later from https://dot.net"
 
@@ -35,7 +37,8 @@ class Finding:
 
 
 def examine(programs: Programs) -> list[Finding]:
-    return [_runtime(), sdk(programs), _packs(), decompiler(), debugger(programs), _packages(), _cache()]
+    engines = [decompiler(), debugger(programs), dump_readers()]
+    return [_runtime(), sdk(programs), _packs(), *engines, _packages(), _cache()]
 
 
 def tools_waiting(findings: list[Finding]) -> dict[str, list[str]]:
@@ -132,6 +135,14 @@ def debugger(programs: Programs) -> Finding:
         return Finding(NETCOREDBG, state, obstacle.message, obstacle.suggestion or "", loss)
     fix = _run_setup(netcoredbg.INSTALL_BY_HAND)
     return Finding(NETCOREDBG, "missing", "not found; first use fetches it", fix, loss)
+
+
+def dump_readers() -> Finding:
+    if folder := diagnostics.find_diagnostics():
+        return Finding(DIAGNOSTICS, "ok", f"ClrMD and TraceEvent in {folder}")
+    prefix = conda_prefix(diagnostics.PACKAGE, diagnostics.VERSION)
+    fix = _run_setup(f"Copy the folder {prefix.name} from another machine's cache to {prefix.parent}.")
+    return Finding(DIAGNOSTICS, "missing", "not found" if is_offline() else "not found; first use fetches it", fix)
 
 
 def _packages() -> Finding:

@@ -34,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
     doctor.set_defaults(run=_doctor)
 
     setup = commands.add_parser("setup", help="fetch what is missing")
-    setup.add_argument("parts", nargs="*", metavar="PART", help="only these: dotnet, ilspy, netcoredbg")
+    setup.add_argument("parts", nargs="*", metavar="PART", help="only these: dotnet, ilspy, netcoredbg, diagnostics")
     setup.set_defaults(run=_setup)
 
     demo = commands.add_parser("demo", help="start the server and tour an assembly as an MCP client")

@@ -11,6 +11,7 @@ from clrscope.handlers.base.settings import variable
 from clrscope.handlers.cli import findings
 from clrscope.handlers.cli.findings import Finding
 from clrscope.handlers.toolchain.conda import install_from_conda_forge
+from clrscope.handlers.toolchain.diagnostics import fetch_diagnostics
 from clrscope.handlers.toolchain.dotnet import FETCHED_SDK
 from clrscope.handlers.toolchain.ilspy import fetch_engine
 from clrscope.handlers.toolchain.netcoredbg import require_netcoredbg
@@ -40,6 +41,7 @@ _PARTS = {
     "dotnet": _Part(findings.sdk, _fetch_dotnet),
     "ilspy": _Part(lambda _: findings.decompiler(), fetch_engine),
     "netcoredbg": _Part(findings.debugger, lambda _, monitor: require_netcoredbg(monitor)),
+    "diagnostics": _Part(lambda _: findings.dump_readers(), lambda _, monitor: fetch_diagnostics(monitor)),
 }
 
 

@@ -32,8 +32,8 @@ def explain_cpu(process: DotnetProcess, seconds: float, context: Context) -> Rep
     if (collecting := facts.collecting / facts.seconds) >= _NOTABLE_COLLECTING:
         finding += f" Garbage collection held it for {collecting:.0%} of that time, so look at what it allocates."
     summary = (
-        f"The process used {facts.used:.2f} s of processor time. The shares are of the {profile.total:.2f} s in managed "
-        f"stacks; the rest is the runtime's (collector, JIT, sampler). {counted(facts.threads, 'thread')} sampled."
+        f"The process used {facts.used:.2f} s of processor time. The shares are of the {profile.total:.2f} s in "
+        f"managed stacks; the rest is the collector, JIT and sampler. {counted(facts.threads, 'thread')} sampled."
     )
     evidence = [Evidence("", "lines", [summary]), *profile.evidence()]
     notes = lost_events_note(facts.lost_events) + code.notes()

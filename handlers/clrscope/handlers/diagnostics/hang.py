@@ -99,8 +99,8 @@ def _starved_pool(now: Snapshot) -> Iterator[_Suspect]:
         wait = most[0].wait
         how = " on a task (sync over async)" if wait and wait.kind == "task" else ""
         yield _Suspect(
-            f"The thread pool is starved: {counted(now.facts.queued_work, 'work item')} queued while {len(most)} of its "
-            f"{counted(len(now.workers), 'worker')} block{how} at {now.code.site(most[0].stack)}.",
+            f"The thread pool is starved: {counted(now.facts.queued_work, 'work item')} queued while {len(most)} of "
+            f"its {counted(len(now.workers), 'worker')} block{how} at {now.code.site(most[0].stack)}.",
             frozenset(["starved"]),
         )
 

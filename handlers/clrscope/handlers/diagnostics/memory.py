@@ -50,8 +50,8 @@ def explain_memory(subject: Subject, seconds: float, context: Context) -> Report
     largest = _holdings(wholes, code, is_growth=False)
     dominant = next((each for each in largest if each.bytes >= max(heap.now.bytes / 2, _DOMINANT_BYTES)), None)
     holds = dominant and (
-        f"{code.link_text(dominant.holder, located=True)} holds {dominant.bytes / heap.now.bytes:.0%} of the live heap, "
-        f"{size_text(dominant.bytes)} with {_contents(dominant, code)}."
+        f"{code.link_text(dominant.holder, located=True)} holds {dominant.bytes / heap.now.bytes:.0%} of the live "
+        f"heap, {size_text(dominant.bytes)} with {_contents(dominant, code)}."
     )
     if leaks:
         finding = (
