@@ -1,6 +1,7 @@
 """What fills a heap, what grows in it, and what keeps that alive."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +21,8 @@ _ROUTES_READ = 20
 _SUBSCRIPTIONS_SHOWN = 3
 
 
-class _Share(NamedTuple):
+@dataclass(frozen=True)
+class _Share:
     """The objects of one type on one route: all of them, or those that were added."""
 
     route: list[CountedStep]

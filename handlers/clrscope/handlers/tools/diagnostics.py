@@ -95,8 +95,8 @@ def _result(report: Report, request: DiagnoseProcessRequest, call: Call) -> Diag
         stands_out=report.stands_out,
         lines=[],
         diagram=_diagram(report.cycle) if request.diagram and report.cycle else None,
-        speedscope=report.speedscope and str(report.speedscope),
-        flame_graph=report.flame_graph and str(report.flame_graph),
+        speedscope=str(report.speedscope) if report.speedscope else None,
+        flame_graph=str(report.flame_graph) if report.flame_graph else None,
         paused_ms=None if request.dump else round(report.paused_seconds * 1000),
         note=" ".join(report.notes) or None,
     )

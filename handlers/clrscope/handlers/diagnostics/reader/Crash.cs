@@ -16,7 +16,7 @@ sealed class Crash(ClrRuntime runtime, CodeTable code)
 
     public object Read() => runtime.Threads.Where(each => each.IsAlive).Select(thread =>
     {
-        var frames = thread.EnumerateStackTrace(false, CodeTable.MaxDepth).ToList();
+        var frames = thread.EnumerateStackTrace().Take(CodeTable.MaxDepth).ToList();
         var end = Math.Min(thread.StackBase, thread.StackLimit);
         return new
         {

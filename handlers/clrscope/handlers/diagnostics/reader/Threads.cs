@@ -28,7 +28,7 @@ sealed class Threads(ClrRuntime runtime, CodeTable code)
         Dump.RequireHeap(runtime);
         ScanHeap();
         var stacks = runtime.Threads.Where(each => each.IsAlive)
-            .Select(each => (Thread: each, Frames: each.EnumerateStackTrace(false, CodeTable.MaxDepth).ToList(), Roots: each.EnumerateStackRoots().ToList()))
+            .Select(each => (Thread: each, Frames: each.EnumerateStackTrace().Take(CodeTable.MaxDepth).ToList(), Roots: each.EnumerateStackRoots().ToList()))
             .ToList();
         foreach (var (thread, _, roots) in stacks)
         {
