@@ -56,9 +56,10 @@ def test_two_threads_in_one_method_each_get_their_own_caller(debugger, relay):
 
 
 @pytest.mark.parametrize(
-    ("scene", "callee", "caller"), [("stream", "produce", "consume"), ("offload", "compute", "offload")]
+    ("scene", "callee", "caller"),
+    [("stream", "produce", "consume"), ("offload", "compute", "offload"), ("each", "item", "each")],
 )
-def test_an_iterator_and_a_task_s_delegate_have_callers(relay, scene, callee, caller):
+def test_an_iterator_a_task_s_delegate_and_a_parallel_loop_have_callers(relay, scene, callee, caller):
     awaiting = [each for each in own_frames(relay(scene, at(callee, "Relay"))["stack"]) if each[2]]
     assert (awaiting[0][0].lower(), awaiting[0][1]) == (caller, line(caller))
     assert awaiting[-1][0] == "Main"

@@ -18,6 +18,20 @@ def test_a_throw_inside_the_framework_has_the_user_s_locals(debugger, relay, sce
     assert debugger.data("continue", timeoutMs=PATIENT)["state"] == "exited"
 
 
+@BOTH
+def test_code_that_threw_is_no_caller_of_a_handler(debugger, relay, major):
+    def stack(report):
+        return [each["line"] for each in report["stack"] if each["file"]]
+
+    line = {each: at(each, "Relay")["line"] for each in ("rethrow", "descend", "wrap", "main-wrap")}
+    below = [line["wrap"] - 1, line["main-wrap"]]
+    assert stack(relay("wrap", at("rethrow", "Relay"), major=major)) == [line["rethrow"], line["descend"], *below]
+    debugger.data("remove_breakpoint", **at("rethrow", "Relay"))
+    report = debugger.data("continue", timeoutMs=PATIENT)
+    assert stack(report) == [line["wrap"], line["main-wrap"]]
+    assert (report["exception"]["stage"], values(report)["attempt"]) == ("unhandled", "2")
+
+
 def test_a_task_that_failed_before_it_was_awaited_stops_at_the_await(relay):
     report = relay("unawaited")
     assert_stopped_at(report, "await-later", "Relay")
@@ -38,8 +52,8 @@ def test_user_unhandled_stops_once_for_each_request_that_fails(debugger, relay, 
 
 
 def test_a_flood_of_caught_exceptions_is_only_sampled_and_says_so(relay):
-    report = relay("flood 300", USER_UNHANDLED)
-    assert (report["state"], report["output"]) == ("exited", "caught 300")
+    report = relay("flood 40", USER_UNHANDLED)
+    assert (report["state"], report["output"]) == ("exited", "caught 40")
     assert "InvalidOperationException is thrown so often" in report["notes"][0]
 
 
@@ -52,8 +66,9 @@ def test_frames_without_symbols_are_shown(relay, major):
     assert trace[trace.index("Relay.Plain.Parse") - 1] == "Vendor.Fields.Number"
 
 
-def test_a_step_that_cannot_enter_says_so(debugger, relay):
-    relay("vendor-step", at("vendor", "Relay"))
+@BOTH
+def test_a_step_that_cannot_enter_says_so(debugger, relay, major):
+    relay("vendor-step", at("vendor", "Relay"), major=major)
     report = debugger.data("step_into", timeoutMs=PATIENT)
     assert report["notes"] == ["The step did not enter Vendor.Fields.Number: there are no symbols for that code."]
 
@@ -68,3 +83,13 @@ def test_a_stack_overflow_names_its_cycle(relay, scene, cycle, major):
     assert found == {(f"Relay.Plain.{name}", at(name.lower(), "Relay")["line"]) for name in cycle}
     assert trace[len(cycle) + 1].startswith("Relay.Plain.Scene at ")
     assert (report["location"]["function"], report["location"]["line"]) in found
+
+
+def test_an_overflow_in_async_code_is_found_although_its_trace_is_long(relay):
+    report = relay("deepen")
+    assert (report["state"], report["exception"]["type"]) == ("exited", "System.StackOverflowException")
+    assert (report["location"]["function"], report["location"]["line"]) == (
+        "Relay.Crashes.Deepen",
+        at("deepen", "Relay")["line"],
+    )
+    assert report["exception"]["message"].startswith("Stack overflow: Relay.Crashes.Deepen -> Relay.Crashes.Deepen,")

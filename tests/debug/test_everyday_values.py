@@ -146,6 +146,11 @@ def test_f_sharp_locals(debugger, launch):
     report = debugger.data("continue", timeoutMs=PATIENT)
     assert (values(report), report.get("notes")) == ({"count": "3", "total": "30", "label": '"30"'}, None)
     assert values(debugger.data("continue", timeoutMs=PATIENT)) == {"count": "4", "total": "40"}
+    # FSharp.Core throws, and has its symbols embedded.
+    report = debugger.data("continue", timeoutMs=PATIENT)
+    assert_stopped_at(report, "first", "Values.FSharp")
+    assert (values(report)["items"], report["stack"][0]["file"].endswith("list.fs")) == ("Count = 0", True)
+    assert "Release build" not in "".join(debugger.data("output")["lines"])
 
 
 def test_visual_basic_frames_and_locals(debugger, launch):

@@ -28,6 +28,7 @@ def test_a_log_message_splits_into_text_and_expressions(template, text, holes):
         ("Ns.T.<Work>d__5.MoveNext()", "Ns.T.Work"),
         ("Ns.T<int>.<Work>d__5<string>.MoveNext()", "Ns.T<int>.Work"),
         ("T.<>c__DisplayClass4_0.<Vars>b__1()", "T.Vars (lambda)"),
+        ("T.<>c__DisplayClass4_0`2.<Vars>b__1()", "T.Vars (lambda)"),
         ("T.<>c.<<Run>b__0_1>d.MoveNext()", "T.Run (lambda)"),
         ("Program.<<Main>$>d__0.MoveNext()", "Program.Main"),
         ("Program.<<Main>$>g__Add|0_0()", "Program.Main.Add"),

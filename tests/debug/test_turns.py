@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.till import PATIENT, assert_stopped_at, at, values
 
 
@@ -16,8 +18,9 @@ def together(server, *calls):
     return [each["data"] for each in replies]
 
 
-def test_each_continue_advances_the_loop(debugger, relay):
-    relay("sum", at("add", "Relay"))
+@pytest.mark.parametrize("major", [8, 10])
+def test_each_continue_advances_the_loop(debugger, relay, major):
+    relay("sum", at("add", "Relay"), major=major)
     reports = together(debugger, *[("continue", {"timeoutMs": PATIENT})] * 3)
     assert [values(each)["i"] for each in reports] == ["2", "3", "4"]
     _, total = together(debugger, ("step_over", {"timeoutMs": PATIENT}), ("evaluate", {"expression": "total"}))

@@ -120,7 +120,7 @@ async def frame_shape(stop: Stop, frame: Frame, run_length: int = 1) -> DebugFra
         frame_id=stop.id_of(frame),
         function=frame.function[:_MAX_NAME_CHARS],
         file=await stop.file_of(frame),
-        line=frame.line if frame.document else None,
+        line=frame.line if frame.document or frame.library_document else None,
         awaiting=True if frame.awaiter else None,
         folded=run_length if run_length > 1 else None,
     )

@@ -15,7 +15,7 @@ _REMEMBERED_NAMES = 256
 _ARGUMENTS = r"(?:<[^()]*>)?"
 _PARAMETERS = re.compile(r"(?<=\S)(?:\[[\w,]+\])?\([^()]*\)$")
 """Empty, except at an exception that async code left unhandled: those frames are parsed from its stack trace."""
-_CLOSURE = re.compile(r"\.<>c(?:__DisplayClass[0-9_]+|__[0-9]+)?(?:<[^()]*?>)?(?=\.<)")
+_CLOSURE = re.compile(r"\.<>c(?:__DisplayClass[0-9_]+|__[0-9]+)?(?:<[^()]*?>|`[0-9]+)?(?=\.<)")
 _STATE_MACHINE = re.compile(rf"(.*?)\.<(.+)>d(?:__[0-9]+)?{_ARGUMENTS}\.MoveNext")
 _LAMBDA = re.compile(rf"(.*?)\.<(.+)>b__[0-9_]+{_ARGUMENTS}")
 _LOCAL_FUNCTION = re.compile(rf"(.*?)\.<(.+)>g__(\w+)\|[0-9_]+{_ARGUMENTS}")

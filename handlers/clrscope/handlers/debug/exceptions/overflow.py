@@ -16,6 +16,7 @@ from clrscope.handlers.types.made_names import written_name
 OVERFLOW = "System.StackOverflowException"
 
 _HEADING = b"Stack overflow."
+_BUILDERS = "System.Runtime.CompilerServices.Async"
 _MAX_BYTES = 2**18
 _MAX_FRAMES = 20
 _MAX_CYCLE = 100
@@ -42,12 +43,15 @@ class OverflowText:
     """Collects the output that follows the runtime's heading."""
 
     def __init__(self) -> None:
+        self.frame_count = 0
+        """Roughly, and also of those that are not kept."""
         self._tail = b""
         self._text: bytearray | None = None
 
     def add(self, data: bytes) -> bool:
         """True if the heading has just come."""
         if self._text is not None:
+            self.frame_count += data.count(b"   at ")
             self._text += data[: max(_MAX_BYTES - len(self._text), 0)]
             return False
         _, heading, rest = (self._tail + data).partition(_HEADING)
@@ -111,7 +115,11 @@ def _cycle_of(frames: list[Frame]) -> tuple[list[Frame], int]:
 def _calls(frames: list[Frame], callee: list[Frame], program: Program) -> list[Call]:
     """The runtime prints no lines, so each frame gets those on which it calls the one above."""
     above = [callee[0] if callee else None, *frames]
-    return [_call(frame, called, program) for frame, called in zip(frames, above, strict=False)]
+    calls = [_call(frame, called, program) for frame, called in zip(frames, above, strict=False)]
+    # An async method is entered through a stub of its own name, and through its builder.
+    with_source = {each.function for each in calls if each.file}
+    written = [e for e in calls if e.file or not (e.function in with_source or e.function.startswith(_BUILDERS))]
+    return written or calls
 
 
 def _call(frame: Frame, callee: Frame | None, program: Program) -> Call:

@@ -37,8 +37,11 @@ from clrscope.handlers.debug.stops.variables import VariableReader
 from clrscope.handlers.debug.values.objects import ObjectReader
 
 _MUTE_SECONDS = 3
-_OVERFLOW_CHECKS = 5
+_OVERFLOW_CHECKS = 10
+_OVERFLOW_CHECK_SECONDS = 0.2
 _ANSWER_SECONDS = 1
+_LIBRARY_WARNING = "You are debugging a Release build of "
+"""netcoredbg says so of each package that has symbols. A breakpoint in one has its own message."""
 _log = logging.getLogger(__name__)
 
 
@@ -82,6 +85,8 @@ class Run(Lifetime):
         self.variables = VariableReader(self.reader, self._services)
 
     def _on_event(self, event: str, body: Body) -> None:
+        if event == "output" and body["output"].startswith(_LIBRARY_WARNING):
+            return
         super()._on_event(event, body)
         if event == "breakpoint":
             self.bindings.note(RawBreakpoint.of(body["breakpoint"]))
@@ -97,8 +102,12 @@ class Run(Lifetime):
 
     async def _end_if_overflowed(self) -> None:
         """The text alone may be a child process's. It is the program's own if the adapter is stuck on that stack."""
-        for _ in range(_OVERFLOW_CHECKS):
-            await asyncio.sleep(_ANSWER_SECONDS / _OVERFLOW_CHECKS)
+        checks = 0
+        while checks < _OVERFLOW_CHECKS:
+            printed = self._overflow_text.frame_count
+            await asyncio.sleep(_OVERFLOW_CHECK_SECONDS)
+            # The runtime tells the debugger only once it has printed every frame, which can take seconds.
+            checks = checks + 1 if printed == self._overflow_text.frame_count else 0
             if self._ending:
                 return
             if self._overflow_text.has_frames and (self._has_overflowed or not await self._is_answering()):

@@ -33,6 +33,8 @@ class Trail:
             self.leave()
             return
         found = await read_locals(stop, frame)
+        while found.key in self._seen and next(reversed(self._seen)) != found.key:
+            self._seen.popitem()  # A callee has returned, and its next call has variables of its own.
         changed = changed_names(self._seen.get(found.key), found.state)
         self._seen[found.key] = found.state
         changes = [f"{each.name} = {_cut(each.text, _MAX_VALUE_CHARS)}" for each in found.shown if each.name in changed]

@@ -29,6 +29,11 @@ class Frame(NamedTuple):
     module_id: str
     awaiter: Awaiter | None = None
     """If set, `adapter_id` is that of a live frame, whose variables are not this one's."""
+    library_document: str | None = None
+    """For a library that has symbols. It is shown, but the frame counts as one without source."""
+
+    def as_library(self) -> "Frame":
+        return self._replace(document=None, library_document=self.document)
 
     @property
     def function(self) -> str:

@@ -14,6 +14,7 @@ from clrscope.handlers.debug.adapter.netcoredbg import Adapter
 from clrscope.handlers.debug.adapter.real_stack import real_stack
 from clrscope.handlers.debug.program.places import Program
 from clrscope.handlers.debug.stops.frames import Frame
+from clrscope.handlers.debug.stops.own_frames import own_frames
 from clrscope.handlers.debug.stops.variables import Scope, VariableReader
 from clrscope.handlers.debug.values.objects import Value
 
@@ -66,7 +67,8 @@ class Stop:
         if thread_id not in self._stacks:
             has_thrown = self.reason == "exception" and thread_id == self.thread_id
             frames = await real_stack(self.adapter, thread_id, MAX_FRAMES, has_thrown=has_thrown)
-            self._stacks[thread_id] = [Frame(*each) for each in self.program.as_written(frames)]
+            written = [Frame(*each) for each in self.program.as_written(frames)]
+            self._stacks[thread_id] = await own_frames(written, self.program)
         return self._stacks[thread_id]
 
     async def user_frame(self, thread_id: int | None = None) -> Frame | None:
@@ -117,9 +119,8 @@ class Stop:
         return await self.variables.values(await self.scope(frame), frame)
 
     async def file_of(self, frame: Frame) -> str | None:
-        if frame.document is None:
-            return None
-        return await asyncio.to_thread(self.program.sources.display_path, frame.document)
+        document = frame.document or frame.library_document
+        return await asyncio.to_thread(self.program.sources.display_path, document) if document else None
 
     def id_of(self, thing: object) -> int:
         """netcoredbg's numbers start again at each stop. Ours never repeat, so an old one cannot be misread."""

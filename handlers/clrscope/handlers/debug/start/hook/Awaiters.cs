@@ -118,13 +118,17 @@ public static class Awaiters
             return Field(source, "_continuationState");
         return link switch
         {
-            Task => Field(link, "m_continuationObject"),
+            Task => Field(link, "m_continuationObject") ?? LoopOf(MachineOf(link)),
             List<object?> several => several.FirstOrDefault(each => MachineOf(each) is not null) ?? several.FirstOrDefault(each => each is not null),
             Delegate action => action.Target,
             _ when link.GetType().Assembly != typeof(Task).Assembly => null,
             _ => Field(link, "m_action") ?? Field(link, "_continuation") ?? Field(link, "m_task"),
         };
     }
+
+    /// <summary>Nothing awaits a worker of Parallel.ForEachAsync. It completes the task of its loop's state.</summary>
+    static object? LoopOf(object? machine) =>
+        machine?.GetType().Namespace == typeof(Task).Namespace ? Field(Field(Field(machine, "o"), "_task"), "m_continuationObject") : null;
 
     static object? MachineOf(object? box) => box?.GetType().Assembly == typeof(Task).Assembly ? Field(box, "StateMachine") : null;
 
