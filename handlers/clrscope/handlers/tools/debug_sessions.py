@@ -31,7 +31,7 @@ from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.debug.adapter.netcoredbg import Resume
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
-from clrscope.handlers.debug.compiled.launching import prepare_probed
+from clrscope.handlers.debug.compiled.launching import ProbedLaunch, prepare_probed
 from clrscope.handlers.debug.compiled.probe_code import check_breakpoint
 from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.program.places import Place
@@ -79,6 +79,7 @@ async def launch(request: LaunchRequest, call: Call) -> StopReport:
         specs = [each.spec for each in session.breakpoints] if session else list(first.values())
         if probed := prepare_probed(options, specs, None if rebuild else last, call.services, monitor):
             return probed
+        last = None if isinstance(last, ProbedLaunch) else last
         built = None if rebuild or last is None else last.assembly if last.test else last.program
         return prepare_launch(replace(options, built=built), call.services, monitor, build=rebuild)
 

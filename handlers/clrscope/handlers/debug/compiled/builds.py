@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
-from clrscope.handlers.base.files import is_file
+from clrscope.handlers.base.files import Stamp, is_file, stamp_of
 from clrscope.handlers.base.monitor import Monitor
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.base.turns import WorkTurns
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
 from clrscope.handlers.debug.compiled.halts import Statement, halts_source
 from clrscope.handlers.debug.compiled.mistakes import compiler_errors, mistake_in, suspected_lambdas
-from clrscope.handlers.debug.compiled.planning import Build, Lambda, Plan, Planner, lambda_of
+from clrscope.handlers.debug.compiled.planning import Lambda, Plan, Planner, lambda_of, project_sources
 from clrscope.handlers.debug.compiled.run_folder import copy_for_run
 from clrscope.handlers.debug.compiled.symbols import restore_symbols
 from clrscope.handlers.debug.compiled.warm_compiler import WarmCompiler
@@ -40,6 +40,8 @@ class ProbedProgram(NamedTuple):
     plan: Plan
     statements: dict[int, Statement]
     """By the number of the probe that stands before each."""
+    stamps: dict[Path, Stamp | None]
+    """Those of its sources as the build began."""
 
 
 class ProbeBuilds:
@@ -75,13 +77,21 @@ class _BuildFolder:
         self._output = output
         self._services = services
         self._void_lambdas: set[Lambda] = set()
-        self._last: tuple[Path, Plan] | None = None
+        self._view: Path | None = None
+        """The main assembly in a copy of the last build's output, whose PDBs describe the real files."""
 
     def build(self, specs: Sequence[BreakpointSpec], monitor: Monitor) -> ProbedProgram:
         """Builds until the PDBs bear the plan out. That is at once, unless the guess was wrong."""
         self._services.get(WarmCompiler).start()
-        known, flipped = self._earlier_build(specs), set[Lambda]()
-        plan = Planner(self._project, known, self._void_lambdas).plan(specs)
+        stamps, flipped = source_stamps(self._project), set[Lambda]()
+
+        def plan_for(program: Program | None) -> Plan:
+            return Planner(stamps, program, self._void_lambdas).plan(specs)
+
+        known = self._earlier_program(specs)
+        plan = plan_for(known)
+        if known and not _is_current(known, plan):
+            known, plan = None, plan_for(None)
         for _ in range(_MAX_ROUNDS):
             try:
                 target = self._compile(plan, monitor)
@@ -95,31 +105,26 @@ class _BuildFolder:
                     raise
                 self._void_lambdas ^= suspects
                 flipped |= suspects
-                plan = Planner(self._project, known, self._void_lambdas).plan(specs)
+                plan = plan_for(known)
                 continue
-            self._last, known = (target, plan), Build(self._program(target), plan)
-            plan = Planner(self._project, known, self._void_lambdas).plan(specs)
-            if plan.builds_like(known.plan):
-                return self._finished(target, known.program, plan)
+            self._view = self.path / "view" / target.name
+            shutil.rmtree(self._view.parent, ignore_errors=True)
+            shutil.copytree(target.parent, self._view.parent, dirs_exist_ok=True)
+            statements = restore_symbols(self._program(target), plan, self._view.parent)
+            known, built = self._program(self._view), plan
+            if (plan := plan_for(known)).builds_like(built):
+                folder = self._services.get(Scratch).new_folder()
+                assembly = self._copy_for_run(target, self._view.parent, folder)
+                return ProbedProgram(folder, self._project, assembly, plan, statements, stamps)
         message = f"The probes could not be placed in {self._project.name}: its sources change with each build."
         raise ToolError(ErrorCode.BUILD_FAILED, message, suggestion="Try again, or leave out compiled.")
 
-    def _earlier_build(self, specs: Sequence[BreakpointSpec]) -> Build | None:
-        """One whose PDBs still fit the sources, from which to guess where methods are."""
-        if self._last and is_file(self._last[0]):
-            target, plan = self._last
-        elif (
-            any(each.is_query for each in specs) and is_project(self._project) and (own := Project(self._project).build)
-        ):
-            target, plan = own.path, Plan({})
-        else:
-            return None
-        build = Build(self._program(target), plan)
-        guess = Planner(self._project, build, self._void_lambdas).plan(specs)
-        sources = build.program.sources
-        files = (file for path in guess.copies for file in sources.matching(str(path)))
-        is_complete = all(each.probes for each in guess.placements.values())
-        return build if is_complete and not any(map(sources.change_warning, files)) else None
+    def _earlier_program(self, specs: Sequence[BreakpointSpec]) -> Program | None:
+        """Ours or the ordinary one, from which to guess where methods are."""
+        if self._view:
+            return self._program(self._view)
+        own = Project(self._project).build if is_project(self._project) and any(e.is_query for e in specs) else None
+        return self._program(own.path) if own else None
 
     def _program(self, target: Path) -> Program:
         code = ProgramCode(self._services.get(Library), target)
@@ -138,12 +143,23 @@ class _BuildFolder:
             if not is_file(path) or path.read_bytes() != content:  # MSBuild goes by the time of writing.
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
-        self._last = None
-        redirection = {"CustomBeforeDirectoryBuildProps": str(_FIRST_IMPORT), "ClrScopeFolder": str(self.path)}
+        redirection = {
+            "CustomBeforeDirectoryBuildProps": str(_FIRST_IMPORT),
+            "ClrScopeFolder": str(self.path),
+            "GeneratePackageOnBuild": "false",
+        }
         return build_project(self._project, self._services, monitor, self._output, redirection)
 
-    def _finished(self, target: Path, program: Program, plan: Plan) -> ProbedProgram:
+    def _copy_for_run(self, target: Path, view: Path, folder: Path) -> Path:
         ordinary = Path((target.parent.parent / "ordinary.txt").read_text(encoding="utf-8").strip())
-        folder = self._services.get(Scratch).new_folder()
-        output = copy_for_run(target.parent, self._output or ordinary, self._project, folder)
-        return ProbedProgram(folder, self._project, output / target.name, plan, restore_symbols(program, plan, output))
+        return copy_for_run(view, self._output or ordinary, self._project, folder) / target.name
+
+
+def source_stamps(project: Path) -> dict[Path, Stamp | None]:
+    return {path: stamp_of(path) for path in project_sources(project)}
+
+
+def _is_current(program: Program, plan: Plan) -> bool:
+    """Whether its PDBs still fit the files that take the probes."""
+    files = (file for path in plan.copies for file in program.sources.matching(str(path)))
+    return not any(map(program.sources.change_warning, files))

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import absolute, is_file
@@ -40,7 +39,7 @@ _NOT_LOADED = (" It binds if a module that has it is loaded.", " It binds if one
 class Placement:
     slot: int
     probes: list[Probe] = field(default_factory=list)
-    message: str | None = None
+    message: str = ""
     """Why it has no probes, or a warning."""
 
 
@@ -63,10 +62,14 @@ class Plan:
         return mine == theirs
 
 
-class Build(NamedTuple):
-    program: Program
-    plan: Plan
-    """What it was built with."""
+def project_sources(project: Path) -> list[Path]:
+    """Its own and those of the projects that it references, as far as their folders tell."""
+    if not is_project(project):
+        return [project]
+    projects = [project]
+    for each in projects:
+        projects += [path for path in Project(each).references if path not in projects and is_file(path)]
+    return list(dict.fromkeys(path for each in projects for path in sources_in(each.parent)))
 
 
 def lambda_of(probe: Probe) -> Lambda:
@@ -74,10 +77,9 @@ def lambda_of(probe: Probe) -> Lambda:
 
 
 class Planner:
-    def __init__(self, project: Path, build: Build | None, void_lambdas: Collection[Lambda]) -> None:
-        self._project = project
-        self._program = build.program if build else None
-        self._built_copies = build.plan.copies if build else {}
+    def __init__(self, sources: Collection[Path], program: Program | None, void_lambdas: Collection[Lambda]) -> None:
+        self._sources = sources
+        self._program = program
         self._void_lambdas = void_lambdas
         self._texts: dict[Path, SourceText] = {}
 
@@ -90,8 +92,9 @@ class Planner:
     def _placement(self, spec: BreakpointSpec, slot: int) -> Placement:
         found: dict[tuple[Path, int], Probe] = {}
         problems: list[str] = []
+        warnings: list[str] = []
         try:
-            for search in list(self._searches(spec, problems)):
+            for search in list(self._searches(spec, problems, warnings)):
                 try:
                     file, spot = search()
                     found[file.path, spot.start] = self._with_return_type(Probe(spec, slot, file, spot))
@@ -105,7 +108,7 @@ class Planner:
         told = " ".join(list(dict.fromkeys(problems))[:_MAX_PROBLEMS])
         for promise in _NOT_LOADED:
             told = told.replace(promise, "")
-        return Placement(slot, probes, f"Left out: {told}" if probes and told else told or None)
+        return Placement(slot, probes, " ".join([f"Left out: {told}" if probes and told else told, *warnings]).strip())
 
     def _with_return_type(self, probe: Probe) -> Probe:
         is_void = probe.spot.may_be_void and lambda_of(probe) in self._void_lambdas
@@ -115,7 +118,9 @@ class Planner:
         assert self._program
         return self._program
 
-    def _searches(self, spec: BreakpointSpec, problems: list[str]) -> Iterator[partial[tuple[SourceText, Spot]]]:
+    def _searches(
+        self, spec: BreakpointSpec, problems: list[str], warnings: list[str]
+    ) -> Iterator[partial[tuple[SourceText, Spot]]]:
         """One for each place, since one may be refused and the others not."""
         names = names_used(spec)
         if self._program is None:
@@ -129,7 +134,8 @@ class Planner:
             yield from (partial(self._on_line, each, spec.line, names) for each in files)
         else:
             resolution = resolve(replace(spec, compiled=False), self._program)
-            problems += filter(None, (resolution.problem, resolution.warning))
+            problems += filter(None, [resolution.problem])
+            warnings += filter(None, [resolution.warning])
             for place in resolution.places:
                 if file := self._program.sources.recorded(place.document):
                     yield partial(self._on_line, file, place.line, names)
@@ -154,8 +160,7 @@ class Planner:
             message = f"{method.declaring_type.name.full}.{method.name} has no source code."
             raise ToolError(ErrorCode.INVALID_ARGUMENT, message)
         text = self._text(SourceFile(method.assembly, pdb, last.document))
-        copy = self._built_copies.get(text.path)
-        return text, text.entry_around(last.line, copy.real_column(last.line, last.column) if copy else last.column)
+        return text, text.entry_around(last.line, last.column)
 
     def _text(self, file: SourceFile | Path) -> SourceText:
         path = file if isinstance(file, Path) else self._built().sources.local_path(file)
@@ -172,12 +177,3 @@ class Planner:
             return [path]
         ending = [part for part in segments(given.lower()) if part != ".."]
         return [each for each in self._sources if segments(str(each).lower())[-len(ending) :] == ending]
-
-    @lazy
-    def _sources(self) -> list[Path]:
-        if not is_project(self._project):
-            return [self._project]
-        projects = [self._project]
-        for each in projects:
-            projects += [path for path in Project(each).references if path not in projects and is_file(path)]
-        return list(dict.fromkeys(path for each in projects for path in sources_in(each.parent)))

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.debug.compiled.launching import ProbedLaunch
 from clrscope.handlers.debug.session.session import DebugSession
 from clrscope.handlers.debug.start.background import Background, build_wait_seconds
 from clrscope.handlers.debug.start.kinds import Launch
@@ -35,7 +36,8 @@ class Launcher:
         if build.result.done():
             self._session.answer_by = time.monotonic() - build.seconds + _CALL_SECONDS if not self.build else math.inf
             self._last = launch = build.result.result()
-            self._session.program = str(launch.assembly if launch.is_host else launch.program)
+            if not isinstance(launch, ProbedLaunch):  # Its path is a temporary one.
+                self._session.program = str(launch.assembly if launch.is_host else launch.program)
             await self._session.start(launch, monitor)
         else:
             self.build, self._session.is_building = build, True
