@@ -16,6 +16,7 @@ from tests.support.till import PATIENT, at
 
 _LIMIT = 1.5
 _MAX_RUNS = 3
+_RESTARTS = 5
 
 
 def _build_seconds(project, pipe):
@@ -45,16 +46,20 @@ def _to_exit(server, tool, **arguments):
     return seconds
 
 
+def _restart_seconds(server):
+    return statistics.median(_to_exit(server, "restart") for _ in range(_RESTARTS))
+
+
 def _launches(project):
     with RawServer() as server:
         never = at("pass", "Probed", condition="pass < 0", compiled=True)
         times = {"first": _to_exit(server, "launch", program=project, args=["loop"], breakpoints=[never])}
         server.timed("set_breakpoint", **never | {"condition": "total < 0"})
         times["changed"] = _to_exit(server, "restart")
-        times["probed"] = _to_exit(server, "restart")
+        times["probed"] = _restart_seconds(server)
         assert server.timed("list_breakpoints")[1]["breakpoints"][0]["passes"] == 1_000_000
         _to_exit(server, "launch", program=project / "bin/Debug/net10.0/Probed.dll", args=["loop"])
-        return times | {"bare": _to_exit(server, "restart")}
+        return times | {"bare": _restart_seconds(server)}
 
 
 def measure(options):

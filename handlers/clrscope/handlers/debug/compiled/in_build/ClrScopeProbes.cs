@@ -19,6 +19,7 @@ namespace ClrScope.Probing
     internal static unsafe class ClrScopeProbes
     {
         const int HeaderBytes = 64, RecordBytes = 2048, MaxChars = 1000, KeptLines = 2000, MaxItems = 20, Cells = 1024;
+        const int FirstEntry = HeaderBytes / 8 + Cells, EntryLength = (HeaderBytes + RecordBytes) / 8;
         const int IsPaused = 0, Order = 1, AnnouncingProcess = 2, Threads = 3;
         const int IsOn = 0, Passes = 1, Hits = 2, Failures = 3, Lines = 4, LogStart = 5;
 
@@ -51,14 +52,16 @@ namespace ClrScope.Probing
             return (long*)view.SafeMemoryMappedViewHandle.DangerousGetHandle();
         }
 
-        static long* Entry(int slot) => board + (HeaderBytes + 8 * Cells + slot * (HeaderBytes + RecordBytes)) / 8;
+        static long* Entry(int slot) => board + FirstEntry + slot * EntryLength;
 
         internal static bool ProbeEnter(int slot)
         {
+            var start = board;
             // A child process shares the board, and runs on while its parent is stopped.
-            if (board == null || (board[IsPaused] != 0 && Debugger.IsAttached))
+            if (start == null || (start[IsPaused] != 0 && Debugger.IsAttached))
                 return false;
-            var entry = Entry(slot);
+            // Entry(slot), which a Debug build would not inline on this hot path.
+            var entry = start + FirstEntry + slot * EntryLength;
             var visitor = thisThread ?? (thisThread = new Visitor());
             if (entry[IsOn] == 0 || visitor.IsInProbe)
                 return false;
