@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.builds import build, built_dll
+from tests.support.builds import build, built_dll, copy_fixture
 from tests.support.client import connect
 from tests.support.dotnet import dotnet_environment, run_dotnet
 from tests.support.till import PATIENT, assert_stopped_at, at, values
@@ -210,22 +210,38 @@ def test_an_ordinary_condition_counts_its_passes_and_restart_compiles_it(probed)
     message = server.error("restart", "UnsupportedExpression")["message"]
     assert f"condition 'itme == 1' at Loops.cs:{wanted['line']} does not compile. CS0103" in message
     server.data("set_breakpoint", **wanted, compiled=True)
+    tree = server.data("set_breakpoint", **compiled("tree", condition="x > 0"))
+    assert "becomes an expression tree" in server.error("restart", "InvalidArgument")["message"]
+    server.data("remove_breakpoint", id=tree["id"])
     report = probed.run("threads")
     assert_hit(report, "item")
     assert values(report)["item"] == "499"
 
 
-def test_logs_need_no_debugger_and_leave_nothing_behind(tmp_path):
-    env = BUILDING | {"CLRSCOPE_NETCOREDBG": tmp_path / "none"} | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), tmp_path)
+def test_a_test_logs_with_no_debugger_and_its_build_is_reused_until_an_edit(tmp_path):
+    project, temporary = copy_fixture("Checks", tmp_path / "solution"), tmp_path / "temp"
+    temporary.mkdir()
+    sources = set(project.parent.rglob("*"))
+    env = BUILDING | {"CLRSCOPE_NETCOREDBG": tmp_path / "none"} | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), temporary)
+
+    def run_folders():
+        return list(temporary.glob("clrscope-*/run"))
+
     with connect(env=env) as server:
         breakpoints = [compiled("assertion", "Checks", logMessage="gross={gross}")]
-        arguments = {"program": built_dll("Checks"), "test": "AddsTax", "timeoutMs": PATIENT}
-        report = server.data("launch", **arguments, breakpoints=breakpoints)
+        report = server.data("launch", program=project, test="AddsTax", breakpoints=breakpoints, timeoutMs=PATIENT)
         assert ("gross=105" in report["output"].splitlines(), report["tests"]["failed"]) == (True, 1)
-        assert list(tmp_path.glob("clrscope-*/run"))
+        [first] = run_folders()
+        server.data("restart", timeoutMs=0)
+        assert run_folders() == [first]
+        source = project / "PriceTests.cs"
+        source.write_text(source.read_text().replace("WithTax(100)", "WithTax(200)"))
+        assert "gross=210" in server.data("restart", timeoutMs=PATIENT)["output"].splitlines()
+        assert (len(run_folders()), first.exists()) == (1, False)
         server.data("terminate")
-        assert not list(tmp_path.glob("clrscope-*/run"))
-    assert not list(tmp_path.glob("clrscope-*"))
+        assert not run_folders()
+    assert not list(temporary.glob("clrscope-*"))
+    assert set(project.parent.rglob("*")) == sources
 
 
 def test_what_no_build_could_mend_is_refused_at_once(debugger):
