@@ -1,12 +1,15 @@
 """Runs the Clinic fixture, a Release build with planted faults."""
 
+import json
 import os
 import subprocess
 from contextlib import contextmanager
 
+from clrscope.handlers.base.monitor import Monitor
+from clrscope.handlers.toolchain.diagnostics import fetch_diagnostics
 from clrscope.handlers.toolchain.dotnet import EXECUTABLE
 from tests.support.builds import built_dll, source_folder
-from tests.support.dotnet import dotnet_environment, dotnet_root
+from tests.support.dotnet import dotnet_environment, dotnet_root, run_dotnet
 
 
 def _command(faults, major, dll=None, root=None):
@@ -51,3 +54,17 @@ def place(marker):
         if line.endswith(f"// @{marker}")
     )
     return found
+
+
+def ask(session, question, **arguments):
+    """The reply's data, with all of its wording under `text`."""
+    envelope = session.call("diagnose_process", question=question, **arguments)
+    assert envelope["kind"] != "error", envelope
+    assert len(json.dumps(envelope, ensure_ascii=False, separators=(",", ":"))) < arguments.get("maxChars", 6_000)
+    data = envelope["data"]
+    return data | {"text": "\n".join([data["finding"], *data["lines"]])}
+
+
+def microsoft_tool(name, *arguments):
+    """What dotnet-dump or dotnet-trace prints."""
+    return run_dotnet(fetch_diagnostics(Monitor()) / f"{name}.dll", *arguments).stdout
