@@ -17,9 +17,14 @@ from tests.support.dotnet import OMNISHARP, ONE_SDK, SDK_VERSIONS
 from tests.support.golden import ROOT
 
 SUITES = (
-    *(f"tests/{name}" for name in ("metadata", "types", "tools", "analysis", "projects", "source", "server")),
+    *(
+        f"tests/{name}"
+        for name in ("metadata", "types", "tools", "analysis", "workspace", "projects", "source", "server")
+    ),
     *("tests/toolchain", "tests/debug/test_invoke.py"),
 )
+_DOWNLOADING_TEST = "tests/toolchain/test_ilspy.py::test_conda_forge_comes_next_and_its_copy_is_checked"
+"""Everything is fetched on the Linux side, since Wine's certificate checks fail behind a proxy."""
 _PYTHON_VERSION = "3.12"
 """The first whose `stat` and `fstat` disagree on Windows."""
 _PREFIX = cache_folder() / "wine"
@@ -37,7 +42,7 @@ def _environment():
         "LANG": "C.UTF-8",
         "WINEPREFIX": str(_PREFIX),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "winedbg.exe=d;winemenubuilder.exe=d",
+        "WINEDLLOVERRIDES": "winedbg.exe,winemenubuilder.exe,winebus.sys,wineusb.sys=d",
         "DOTNET_EnableWriteXorExecute": "0",
         "CLRSCOPE_CACHE_DIR": r"C:\cache",
         "DOTNET_TieredPGO": "0",
@@ -102,7 +107,8 @@ def main(arguments):
     asyncio.run(_install_conda_packages())
     _install_wheels()
     names_tests = any(each.startswith("tests") for each in arguments)
-    command = ["wine", r"C:\python\python.exe", "-c", _PYTEST, *arguments, *(() if names_tests else SUITES)]
+    command = ["wine", r"C:\python\python.exe", "-c", _PYTEST, f"--deselect={_DOWNLOADING_TEST}", *arguments]
+    command += () if names_tests else SUITES
     # Under Wine 8, Python cannot start with a file as its output.
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=ROOT, env=_environment(), bufsize=0, **streams) as tests:
