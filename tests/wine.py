@@ -13,7 +13,7 @@ import rattler
 
 from clrscope.handlers.base.settings import cache_folder
 from clrscope.handlers.toolchain.conda import COMPLETE, conda_prefix
-from tests.support.dotnet import OMNISHARP, ONE_SDK, SDK_VERSIONS
+from tests.support.dotnet import OMNISHARP, ONE_SDK, SDK_VERSIONS, dotnet_root
 from tests.support.golden import ROOT
 
 SUITES = (
@@ -75,10 +75,24 @@ def _make_prefix():
         (_PREFIX / COMPLETE).touch()
 
 
+def _windows_prefix(package, version):
+    return _DRIVE / "cache" / conda_prefix(package, version).relative_to(cache_folder())
+
+
+def _lend_dotnet_8():
+    """The tests that only read its assemblies can take those for Linux."""
+    folder = _windows_prefix("dotnet", SDK_VERSIONS[8])
+    if not (folder / COMPLETE).exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        (folder / "dotnet").symlink_to(dotnet_root(8))
+        (folder / COMPLETE).touch()
+
+
 async def _install_conda_packages():
     folders = {("python", _PYTHON_VERSION): _PYTHON}
     for package in (("dotnet", SDK_VERSIONS[10]), OMNISHARP):
-        folders[package] = _DRIVE / "cache" / conda_prefix(*package).relative_to(cache_folder())
+        folders[package] = _windows_prefix(*package)
     for (name, version), folder in folders.items():
         if not (folder / COMPLETE).exists():
             print(f"Fetching {name} {version} for Windows", flush=True)
@@ -105,6 +119,7 @@ def main(arguments):
     _install_wine()
     _make_prefix()
     asyncio.run(_install_conda_packages())
+    _lend_dotnet_8()
     _install_wheels()
     names_tests = any(each.startswith("tests") for each in arguments)
     command = ["wine", r"C:\python\python.exe", "-c", _PYTEST, f"--deselect={_DOWNLOADING_TEST}", *arguments]

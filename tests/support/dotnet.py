@@ -16,7 +16,7 @@ OMNISHARP = ("omnisharp-roslyn", "1.39.15")
 QUICK_TIER = "CLRSCOPE_TEST_QUICK"
 """Set while only quick tests run."""
 ONE_SDK = "CLRSCOPE_TEST_SDK"
-"""Set to a major version, it skips the tests that need another."""
+"""Set to a major version, it skips the tests that run another."""
 QUIET = {
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
     "DOTNET_NOLOGO": "1",
@@ -31,8 +31,6 @@ QUIET = {
 def dotnet_root(major=10):
     """An installation whose newest SDK is of this major version, with its reference packs."""
     assert not os.environ.get(QUICK_TIER), "a quick test must not need .NET"
-    if (only := os.environ.get(ONE_SDK, str(major))) != str(major):
-        pytest.skip(f"needs .NET {major}, and {ONE_SDK} is {only}")
     for root in dotnet_roots():
         newest = [folder.name for folder in version_folders(root / "sdk")[:1]]
         has_packs = all(
@@ -46,6 +44,8 @@ def dotnet_root(major=10):
 
 def dotnet_environment(major=10):
     """Variables that make a child process, the server included, use that installation alone."""
+    if (only := os.environ.get(ONE_SDK, str(major))) != str(major):
+        pytest.skip(f"runs .NET {major}, and {ONE_SDK} is {only}")
     root = str(dotnet_root(major))
     return {
         **QUIET,

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -31,16 +32,25 @@ def run_in_market(*arguments, cwd):
     return run_dotnet(*arguments, "--disable-build-servers", *settings, cwd=cwd)
 
 
+def _link(link, target):
+    if sys.platform != "win32":
+        link.symlink_to(target)
+    elif target.is_dir():  # A symbolic link takes a privilege there.
+        shutil.copytree(target, link, copy_function=shutil.copyfile)
+    else:
+        shutil.copy(target, link)
+
+
 def _fill(home):
     for major in (8, 10):
         for version in (each for kind in ("packs", "shared") for each in dotnet_root(major).glob(f"{kind}/*/*")):
             link = home / "dotnet" / version.relative_to(dotnet_root(major))
             link.parent.mkdir(parents=True, exist_ok=True)
             if not link.exists():
-                link.symlink_to(version, target_is_directory=True)
+                _link(link, version)
     for part in dotnet_root().iterdir():  # The host and the SDK, for the decompiler and MSBuild.
         if not (home / "dotnet" / part.name).exists():
-            (home / "dotnet" / part.name).symlink_to(part, target_is_directory=part.is_dir())
+            _link(home / "dotnet" / part.name, part)
     (home / "feed").mkdir()
     root = copy_fixture("Market", home)
     run_in_market("pack", "vendor/Acme.Money", "-o", home / "feed", cwd=root)
