@@ -3,11 +3,14 @@
 import re
 
 from clrscope.handlers.analysis.patterns.tests import TestMethod
+from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.start.testing.choosing import Choice
+from clrscope.handlers.types.definitions import TypeDef
 
 _MAX_FILTER_CHARS = 8_000
 """Well below what a Windows command line holds."""
 _ARGUMENT = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\[[^\]]*\]|\{[^}]*\}|\([^)]*\)|[^,])+""")
+_STRING = re.compile(r'"(?:\\.|[^"\\])*"')
 _LABEL = re.compile(r"^\w+:\s+")
 
 
@@ -21,16 +24,23 @@ def filter_for(choice: Choice) -> str:
 
 
 def _whole_method(test: TestMethod) -> str:
-    exact = f"FullyQualifiedName={_escaped(test.name)}"
-    # NUnit puts a row's arguments in its full name.
-    has_rows = test.framework == "nunit" and test.method.parameters
-    return f"{exact}|FullyQualifiedName~{_escaped(f'{test.name}(')}" if has_rows else exact
+    if test.framework == "nunit" and _has_variants(test.type):  # Their arguments are in the full name.
+        return f"(FullyQualifiedName~{_escaped(test.type.name.full.partition('`')[0])}&Name={_escaped(test.method.name)})"
+    return f"FullyQualifiedName={_escaped(test.name)}"
+
+
+def _has_variants(fixture: TypeDef) -> bool:
+    return bool(fixture.type_parameters) or any(each.name == ".ctor" and each.parameters for each in fixture.methods)
 
 
 def _row_filter(test: TestMethod, row: str) -> str:
     """Each framework words a row in its own way, and any of those ways is taken."""
     values = [_LABEL.sub("", each.strip()) for each in _ARGUMENT.findall(row)]
     if test.framework == "nunit":
+        # Its adapter looks for the closing parenthesis until it runs out of memory.
+        if (bare := _STRING.sub("", row)).count("(") != bare.count(")") or '"' in bare:
+            message = f"NUnit cannot pick the row ({row}), which has an unpaired parenthesis or quote."
+            raise ToolError(ErrorCode.INVALID_ARGUMENT, message, suggestion="Leave out the row, to run them all.")
         return f"FullyQualifiedName={_escaped(test.name + _listed(values, ','))}"
     method = f"FullyQualifiedName={_escaped(test.name)}"
     if test.framework == "xunit":

@@ -14,6 +14,8 @@ from clrscope.handlers.base.log import falling_back
 Outcome = Literal["failed", "skipped", "passed"]
 
 _OUTCOMES: dict[str, Outcome] = {"Passed": "passed", "NotExecuted": "skipped", "Inconclusive": "skipped"}
+_STREAMS = ("StdOut", "StdErr")
+_HEADINGS = ("  Standard output", "  Error output")
 _PRINTED = re.compile(
     r"(?P<outcome>passed|failed|skipped)(?: \(cancell?ed\))? (?P<name>.+?)(?: \((?:\d+[dhms]+ ?)+\))?"
 )
@@ -27,6 +29,8 @@ class TestResult(NamedTuple):
     message: str
     places: list[tuple[str, int]]
     """The files and lines in the failure's stack trace, innermost first."""
+    output: str
+    """What the test printed, if the runner kept that apart."""
 
 
 def read_trx(path: Path) -> list[TestResult]:
@@ -40,10 +44,11 @@ def read_trx(path: Path) -> list[TestResult]:
 def _from_trx(element: Element) -> TestResult:
     outcome = _OUTCOMES.get(element.get("outcome", ""), "failed")
     message = element.findtext("{*}Output/{*}ErrorInfo/{*}Message") or ""
-    if outcome == "skipped":
-        message = message or element.findtext("{*}Output/{*}StdOut") or ""
+    output = "\n".join(each.text or "" for each in element.findall("{*}Output/*") if each.tag.endswith(_STREAMS))
+    if outcome == "skipped" and not message:
+        message, output = output, ""
     trace = element.findtext("{*}Output/{*}ErrorInfo/{*}StackTrace") or ""
-    return TestResult(element.get("testName", ""), outcome, message.strip(), _places(trace))
+    return TestResult(element.get("testName", ""), outcome, message.strip(), _places(trace), output.strip())
 
 
 def read_printed(lines: Sequence[str]) -> list[TestResult]:
@@ -65,9 +70,11 @@ def read_printed(lines: Sequence[str]) -> list[TestResult]:
 def _from_lines(match: re.Match[str], details: list[str]) -> TestResult:
     outcomes: dict[str, Outcome] = {"passed": "passed", "skipped": "skipped"}
     outcome = outcomes.get(match["outcome"], "failed")
-    message = "\n".join(line[2:] for line in takewhile(lambda line: not _FRAME.match(line), details)).strip()
-    return TestResult(match["name"], outcome, "" if outcome == "passed" else message, _places("\n".join(details)))
+    failure = list(takewhile(lambda line: line not in _HEADINGS, details))
+    message = "\n".join(line[2:] for line in takewhile(lambda line: not _FRAME.match(line), failure))
+    output = "\n".join(line[4:] for line in details[len(failure) :] if line not in _HEADINGS)
+    return TestResult(match["name"], outcome, message.strip(), _places("\n".join(failure)), output.strip())
 
 
 def _places(trace: str) -> list[tuple[str, int]]:
-    return [(match["file"], int(match["line"])) for match in _PLACE.finditer(trace[:20_000])]
+    return list(dict.fromkeys((match["file"], int(match["line"])) for match in _PLACE.finditer(trace[:20_000])))
