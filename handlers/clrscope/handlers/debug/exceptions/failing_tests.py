@@ -89,7 +89,8 @@ def _is_users(frame: Frame) -> bool:
 
 
 def _is_in_test(frame: Frame, program: Program) -> bool:
-    return bool(frame.document) and method_key(frame.function) in program.test_functions
+    """A frame with no module is only a line of the trace, as when the runner takes the exception from the task."""
+    return bool(frame.document and frame.module_id) and method_key(frame.function) in program.test_functions
 
 
 def _catches(frame: Frame, lineage: list[str], code: ProgramCode) -> bool:

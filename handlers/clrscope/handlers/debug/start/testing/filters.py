@@ -36,6 +36,7 @@ def _has_variants(fixture: TypeDef) -> bool:
 def _row_filter(test: TestMethod, row: str) -> str:
     """Each framework words a row in its own way, and any of those ways is taken."""
     values = [_LABEL.sub("", each.strip()) for each in _ARGUMENT.findall(row)]
+    values = [each.title() if each in ("true", "false") else each for each in values]
     if test.framework == "nunit":
         # Its adapter looks for the closing parenthesis until it runs out of memory.
         if (bare := _STRING.sub("", row)).count("(") != bare.count(")") or '"' in bare:

@@ -36,19 +36,27 @@ class TestResult(NamedTuple):
 def read_trx(path: Path) -> list[TestResult]:
     """Blocks. Empty if the runner ended before it wrote the file."""
     with falling_back(OSError, ParseError):
-        elements = ElementTree.parse(path).findall(".//{*}UnitTestResult")
-        return [_from_trx(each) for each in elements if each.find("{*}InnerResults") is None]
+        run = ElementTree.parse(path)
+        classes = {
+            test.get("id"): method.get("className", "")
+            for test in run.findall(".//{*}UnitTest")
+            for method in test.findall("{*}TestMethod")
+        }
+        results = (each for each in run.findall(".//{*}UnitTestResult") if each.find("{*}InnerResults") is None)
+        return [_from_trx(each, classes.get(each.get("testId"), "")) for each in results]
     return []
 
 
-def _from_trx(element: Element) -> TestResult:
+def _from_trx(element: Element, owner: str) -> TestResult:
+    name = element.get("testName", "")
+    name = name if name.startswith(owner) else f"{owner}.{name}"  # NUnit and MSTest leave the class out.
     outcome = _OUTCOMES.get(element.get("outcome", ""), "failed")
     message = element.findtext("{*}Output/{*}ErrorInfo/{*}Message") or ""
     output = "\n".join(each.text or "" for each in element.findall("{*}Output/*") if each.tag.endswith(_STREAMS))
     if outcome == "skipped" and not message:
         message, output = output, ""
     trace = element.findtext("{*}Output/{*}ErrorInfo/{*}StackTrace") or ""
-    return TestResult(element.get("testName", ""), outcome, message.strip(), _places(trace), output.strip())
+    return TestResult(name, outcome, message.strip(), _places(trace), output.strip())
 
 
 def read_printed(lines: Sequence[str]) -> list[TestResult]:
