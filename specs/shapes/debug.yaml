@@ -193,6 +193,7 @@ shapes:
       outcome: {type: string, enum: [passed, failed, skipped]}
       message: {type: string, optional: true}
       at: {type: array, items: string, optional: true, description: "Where it failed, innermost first."}
+      output: {type: string, optional: true, description: The end of what it printed.}
 
   TestResults:
     properties:

@@ -383,6 +383,7 @@ class TestOutcome(Model):
     outcome: Literal["passed", "failed", "skipped"]
     message: str | None = None
     at: list[str] | None = None
+    output: str | None = None
 
 
 class TestResults(Model):

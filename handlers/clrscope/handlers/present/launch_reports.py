@@ -87,4 +87,5 @@ def _shape(result: TestResult) -> TestOutcome:
         outcome=result.outcome,
         message=result.message[:_MAX_MESSAGE_CHARS] or None,
         at=places[:3] or None,
+        output=result.output[-_MAX_MESSAGE_CHARS:] or None,
     )

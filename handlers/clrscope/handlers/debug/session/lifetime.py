@@ -29,6 +29,8 @@ _LOAD_SECONDS = 10
 _DETACH_SECONDS = 5
 _TERMINATE_SECONDS = 1
 _LIVENESS_SECONDS = 0.5
+_RELEASE_WARNING = "You are debugging a Release build of "
+"""It comes for each optimised library with symbols. A breakpoint that cannot bind there says so itself."""
 
 
 class Lifetime:
@@ -148,7 +150,7 @@ class Lifetime:
         task.add_done_callback(self._tasks.discard)
 
     def _on_event(self, event: str, body: Body) -> None:
-        if event == "output":  # Debug.WriteLine, or a warning of the adapter's.
+        if event == "output" and not body["output"].startswith(_RELEASE_WARNING):  # Debug.WriteLine, or a warning.
             self._output.write(body["output"], body.get("category", "stdout"))
         elif event == "module":
             if (main := self.program.code.main) is None or main.name == Path(body["module"]["path"]).name:

@@ -84,7 +84,7 @@ def command_for(
     is_hook_off = main is not None and runtime_switches(main).get(HOOK_SWITCH) is False
     is_hosted = is_held and main is not None and (is_optimised or is_hook_off or not has_hook)
     if main and is_hosted:
-        arguments = [*_native_host(main, hold), *launch.args]
+        arguments = [*_native_host(main, hold, env), *launch.args]
         env = _QUIET_DEBUG_LOGGER | env
     if has_hook:
         env = hold.hooked(env, services, monitor, app=launch.debugged_child, holds=is_held and not is_hosted)
@@ -100,9 +100,9 @@ def _environment() -> dict[str, str]:
     return env
 
 
-def _native_host(main: Path, hold: Hold) -> list[str]:
+def _native_host(main: Path, hold: Hold, env: Mapping[str, str]) -> list[str]:
     library = main.with_name(_HOSTFXR)  # A self-contained program has its own.
-    root = main.parent if is_file(library) else require_dotnet().parent
+    root = main.parent if is_file(library) else Path(env.get("DOTNET_ROOT") or require_dotnet().parent)
     candidates = [library, *(version / _HOSTFXR for version in version_folders(root / "host" / "fxr"))]
     if not (found := next(filter(is_file, candidates), None)):
         raise ToolError(ErrorCode.DOTNET_NOT_FOUND, f"The .NET in {root} is incomplete: it has no {_HOSTFXR}.")
