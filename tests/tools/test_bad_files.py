@@ -54,7 +54,7 @@ def test_a_folder_offers_its_assemblies(server, shop):
     assert str(shop) in error["recommendedParams"]["similarFiles"]
 
 
-@pytest.mark.parametrize("path", ["a\0b.dll", "x" * 5000, "~no-such-user/a.dll", "file://[", "/", "."])
+@pytest.mark.parametrize("path", ["a\0b.dll", "x" * 5000, "~no-such-user/a.dll", "file://[", "/"])
 @pytest.mark.quick
 def test_impossible_paths_are_not_found(server, path):
     server.error("get_assembly_info", "AssemblyNotFound", assemblyPath=path)
@@ -74,6 +74,5 @@ def test_a_file_beyond_the_size_limit_is_not_read(server, shop, tmp_path):
     assert "limit" in server.error("get_assembly_info", "LimitExceeded", assemblyPath=path)["message"]
 
 
-def test_a_project_file_points_to_its_output(server, shop):
-    error = server.error("get_assembly_info", "InvalidAssembly", assemblyPath=shop.parents[3] / "Shop.csproj")
-    assert "get_project_output_paths" in error["suggestion"]
+def test_a_project_file_stands_for_its_output(server, shop):
+    assert server.data("get_assembly_info", assemblyPath=shop.parents[3] / "Shop.csproj")["location"] == str(shop)

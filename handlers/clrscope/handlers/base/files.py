@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -33,6 +34,15 @@ def stamp_of(path: Path) -> Stamp | None:
         return _stamp(path.stat())
     except (OSError, ValueError):
         return _bundle_stamp(path.parent)
+
+
+def _is_unchanged(path: Path, stamp: Stamp | None) -> bool:
+    """`stamp_of(path) == stamp`, in half the time: each question about a workspace asks it of thousands of files."""
+    try:
+        status = os.stat(str(path))  # noqa: PTH116
+    except (OSError, ValueError):
+        return _bundle_stamp(path.parent) == stamp
+    return (status.st_mtime_ns, status.st_size, status.st_ctime_ns) == stamp
 
 
 def _bundle_stamp(path: Path) -> Stamp | None:
@@ -123,7 +133,7 @@ class Watch:
         return path
 
     def is_current(self) -> bool:
-        is_current = all(stamp_of(path) == stamp for path, stamp in list(self.stamps.items()))
+        is_current = all(starmap(_is_unchanged, list(self.stamps.items())))
         if is_current:
             self._record()
         return is_current

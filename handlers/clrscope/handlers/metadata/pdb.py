@@ -83,6 +83,7 @@ class PortablePdb:
         _entry_point, referenced = header.unpack("IQ")
         self.heaps = Heaps(streams)
         self.tables = Tables(streams, read_row_counts(header, referenced))
+        self._points: dict[tuple[int, int], SequencePoint | None] = {}
 
     @lazy
     def documents(self) -> list[Document]:
@@ -156,8 +157,10 @@ class PortablePdb:
 
     def point_at(self, method: int, offset: int) -> SequencePoint | None:
         """The last visible point at or before an IL offset."""
-        earlier = [p for p in self.sequence_points(method) if p.offset <= offset and not p.is_hidden]
-        return earlier[-1] if earlier else None
+        if (key := (method, offset)) not in self._points:
+            earlier = [p for p in self.sequence_points(method) if p.offset <= offset and not p.is_hidden]
+            self._points[key] = earlier[-1] if earlier else None
+        return self._points[key]
 
     def local_variables(self, method: int) -> list[LocalVariable]:
         scopes, variables = self.tables[TableId.LocalScope], self.tables[TableId.LocalVariable]

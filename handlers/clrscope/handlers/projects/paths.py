@@ -1,8 +1,9 @@
 """Paths as project files spell them, on any system."""
 
+from functools import lru_cache
 from pathlib import Path
 
-from clrscope.handlers.base.files import absolute, is_file, is_folder, list_folder
+from clrscope.handlers.base.files import Stamp, absolute, is_file, is_folder, list_folder, stamp_of
 
 
 def written_path(folder: Path, text: str) -> Path:
@@ -18,11 +19,17 @@ def as_on_disk(path: Path) -> Path:
     for part in path.parts[bool(path.anchor) :]:
         if is_folder(found / part) or is_file(found / part):
             found /= part
-        elif match := next((each for each in list_folder(found) if each.name.lower() == part.lower()), None):
+        elif match := _by_lower_name(found, stamp_of(found)).get(part.lower()):
             found = match
         else:
             return path
     return found
+
+
+@lru_cache(maxsize=64)
+def _by_lower_name(folder: Path, _: Stamp | None) -> dict[str, Path]:
+    """Kept until the folder's stamp changes, since every project looks in the same few folders above it."""
+    return {each.name.lower(): each for each in reversed(list_folder(folder))}
 
 
 def inside(root: Path, *relative: str) -> Path | None:

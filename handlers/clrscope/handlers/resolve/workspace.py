@@ -57,7 +57,7 @@ def holds_projects(path: Path, context: Context) -> bool:
 
 def shown_path(path: Path | str, context: Context) -> str:
     """Relative to the workspace, with `/`, if it lies inside. Every path argument takes it back."""
-    text, root = str(path), os.path.join(context.services.options.workspace_root, "")  # noqa: PTH118 - ends in a separator
+    text, root = str(path), context.workspace_prefix
     if text.startswith(root):
         return text.removeprefix(root).replace(os.sep, "/")
     return "." if text + os.sep == root else text

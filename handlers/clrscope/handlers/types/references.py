@@ -168,9 +168,22 @@ def tokens_of(
     """Every token by which `assembly` can name one of the members, with the member that it names."""
     wanted, module = set(members), assembly.module
     found = {member.token: member for member in wanted if member.module is module}
+    owners = {member.declaring_type.name.full for member in wanted}
+    parents, lineages = module.tables[TableId.MemberRef]["Class"], assembly.derived(_lineages)
     for token in member_references_named(module, {member.name for member in wanted}):
+        lineage = lineages.get(parent := parents[row_of(token)])
+        if lineage and owners.isdisjoint(lineage):
+            continue
         with guard():
-            definition = MemberReference(assembly, token).definition
+            reference = MemberReference(assembly, token)
+            definition = reference.definition
             if definition and definition in wanted:
                 found[token] = definition
+            elif lineage is None and (owner := reference.parent_name and assembly.resolve(reference.parent_name)):
+                lineages[parent] = (owner.name.full, *(each.type.name.full for each in base_chain(owner)))
     return {token: found[without_instantiation(module, token)] for token in with_instantiations(module, found)}
+
+
+def _lineages(_: Assembly) -> dict[int, tuple[str, ...]]:
+    """By a MemberRef's parent, the types whose members it can name. Most references of a common name end here."""
+    return {}

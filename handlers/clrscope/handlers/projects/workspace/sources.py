@@ -90,6 +90,13 @@ class BuiltSources:
 
     def local_path(self, document: Document) -> Path:
         """Where a file that the PDB names would be on this machine."""
+        return self._local_paths.get(document.path) or self._located(document)
+
+    @lazy
+    def _local_paths(self) -> dict[str, Path]:
+        return {each.path: self._located(each) for each in self._recorded or ()}
+
+    def _located(self, document: Document) -> Path:
         recorded = document.path.replace("\\", "/")
         if self._anchor and (recorded.startswith("/") or recorded[1:3] == ":/"):
             return moved(recorded, *self._anchor)
