@@ -18,6 +18,7 @@ def main():
     parser.add_argument("--only", action="append", choices=SUITES, help="run this suite; may be repeated")
     parser.add_argument("--runs", type=int, default=5, help="fresh processes per median")
     parser.add_argument("--peer", type=shlex.split, metavar="COMMAND", help="a Sherlock-compatible server")
+    parser.add_argument("--earlier", type=shlex.split, metavar="COMMAND", help="an earlier release of clrscope")
     options = parser.parse_args()
     missed = 0
     with tempfile.TemporaryDirectory() as state:

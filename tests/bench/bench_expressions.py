@@ -1,0 +1,68 @@
+"""What `evaluate` takes for a compiled expression, and for a name or a path beside the release given as --earlier."""
+
+import os
+import statistics
+import sys
+import tempfile
+from unittest import mock
+
+from clrscope.handlers.toolchain.netcoredbg import find_netcoredbg
+from tests.bench.rows import Row
+from tests.support.builds import built_dll
+from tests.support.raw_server import CLRSCOPE, RawServer
+from tests.support.till import PATIENT, at
+
+_REPEATS = 15
+_PATHS = {
+    "A number": ("some", "5"),
+    "A string": ("word", '"héllo"'),
+    "A field path": ("customer.id", "7"),
+    "An auto-property": ("customer.Name", '"Zoë"'),
+    "A static field": ("Customer.GetterRuns", "0"),
+}
+
+
+def _launch(server, program):
+    server.timed("launch", program=program, args=["values"], breakpoints=[at("values")], timeoutMs=PATIENT)
+
+
+def _seconds(server, expression, right):
+    seconds, answer = server.timed("evaluate", expression=expression)
+    assert answer["value"] == right, answer
+    return seconds
+
+
+def _compiled(program, count):
+    """Each is another text, so none is answered from an earlier compilation."""
+    with RawServer() as server:
+        _launch(server, program)
+        times = [_seconds(server, f"many.Where(x => x < {n}).Count()", str(n)) for n in range(count)]
+        server.timed("terminate")
+    return times
+
+
+def _paths(command, program):
+    with RawServer(command) as server:
+        _launch(server, program)
+        rounds = [{title: _seconds(server, *pair) for title, pair in _PATHS.items()} for _ in range(_REPEATS)]
+        server.timed("terminate")
+    return {title: statistics.median(each[title] for each in rounds) for title in _PATHS}
+
+
+def measure(options):
+    if find_netcoredbg() is None:
+        print("The expressions suite is skipped: netcoredbg was not found.", file=sys.stderr)
+        return
+    program = built_dll("Till")
+    with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, CLRSCOPE_CACHE_DIR=cache):
+        yield Row("First compiled expression after installing, which builds two helpers", _compiled(program, 1)[0], "s")
+    _compiled(program, 1)
+    runs = [_compiled(program, 1 + _REPEATS) for _ in range(options.runs)]
+    yield Row("First compiled expression of a server", statistics.median(each[0] for each in runs), "s", 3)
+    yield Row("Later compiled expressions", statistics.median(t for each in runs for t in each[1:]), "s", 0.3)
+    commands = [CLRSCOPE, *filter(None, [options.earlier])]
+    samples = [[_paths(command, program) for command in commands] for _ in range(options.runs)]
+    for title in _PATHS:
+        now, *earlier = (statistics.median(run[title] for run in each) for each in zip(*samples, strict=True))
+        yield Row(title, now * 1000, "ms")
+        yield from (Row(f"{title}, against the earlier release", now / each, "x", 1) for each in earlier)
