@@ -10,7 +10,7 @@ from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.expressions.lookup import called, static_field
 from clrscope.handlers.debug.expressions.thrown import ThrownError
-from clrscope.handlers.debug.stops.bridge import ObstacleError
+from clrscope.handlers.debug.stops.bridge import ObstacleError, needs_compiling
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.positions import Position
 from clrscope.handlers.debug.stops.stop import Stop
@@ -136,7 +136,7 @@ class Direct:
             raise ObstacleError(f"`{variable.name}` cannot be read: {variable.problem}")
         if variable and taken and not variable.is_assigned:
             raise ObstacleError(f"`{variable.name}` is not assigned yet at this line.", "Step past its assignment.")
-        if variable is None or variable.problem:
+        if variable is None or variable.problem or any(needs_compiling(e.declaring_type) for e in variable.fields[:1]):
             return None
         return await self._stop.variables.value(variable, self._frame), variable.type, taken
 

@@ -31,7 +31,6 @@ from clrscope.handlers.debug.stops.variables import EXCEPTION, Scope
 from clrscope.handlers.debug.values.objects import Value
 from clrscope.handlers.metadata.typesigs import OBJECT
 from clrscope.handlers.toolchain.csharp import find_sdk
-from clrscope.handlers.types import known
 
 Mode = Literal["value", "condition", "assignment"]
 
@@ -98,9 +97,9 @@ async def evaluate_on(stop: Stop, owner: Value, expression: str, *, declared: st
     else:
         context = await asyncio.to_thread(object_context, lineage[0], owner.type)
     loaded = await _load(stop, owner.frame, {"expression": expression, "mode": "value"}, context)
-    is_ref_struct = any(each.has_attribute(known.BY_REF_LIKE) for each in lineage[:1])
-    loans = [Loan("Value" if is_ref_struct else "Copy", owner.path, owner.frame) for _ in loaded.compiled.inputs]
-    outcome = await stop.variables.bridge.run(loaded.number, loans, owner.frame)
+    bridge = stop.variables.bridge
+    loans = [await bridge.reading_loan(owner, next(iter(lineage), None)) for _ in loaded.compiled.inputs]
+    outcome = await bridge.run(loaded.number, loans, owner.frame)
     return await _result(stop, _checked(outcome), loaded.compiled, owner.frame)
 
 

@@ -19,7 +19,9 @@ from clrscope.handlers.debug.program.code import CORE_LIBRARY
 from clrscope.handlers.debug.values.objects import ObjectReader, Value
 from clrscope.handlers.toolchain.csharp import Compilation, compiled, find_sdk
 from clrscope.handlers.toolchain.processes import Programs
+from clrscope.handlers.types import known
 from clrscope.handlers.types.csharp.literals import quoted
+from clrscope.handlers.types.definitions import TypeDef
 
 _SOURCES = Path(__file__).parent / "in_program"
 _BRIDGE = "ClrScope.Bridge"
@@ -54,7 +56,7 @@ class Loan(NamedTuple):
     """A variable that is handed to the bridge. The wrong kind would corrupt the program."""
 
     kind: Literal["Reference", "Value", "Copy"]
-    """By its declared type. A copy is for any object or struct, but cannot be stored."""
+    """By its declared type. A copy is for any object or box, but cannot be stored."""
     path: str
     frame_id: int
 
@@ -73,6 +75,11 @@ class ObstacleError(ToolError):
 
     def __init__(self, cause: str, suggestion: str | None = None) -> None:
         super().__init__(ErrorCode.EVALUATION_FAILED, cause, suggestion=suggestion)
+
+
+def needs_compiling(holder: TypeDef) -> bool:
+    """Whether the bridge alone cannot copy a `this` of that type."""
+    return holder.is_value_type and (bool(holder.type_parameters) or holder.has_attribute(known.BY_REF_LIKE))
 
 
 def require_sdk_for_expressions() -> Path:
@@ -117,13 +124,26 @@ class Bridge:
         with falling_back(ToolError):
             await self._call(f"{_BRIDGE}.Abandon()", frame_id)
 
-    async def hidden_fields(self, holder: Loan, paths: Sequence[str]) -> list[Value]:
-        """Runs none of the program's code. A path is steps such as `Type:field`, joined by `/`."""
-        await self.open(holder.frame_id)
-        outcome = await self._start(f"Fields({quoted('|'.join(paths))}", [holder], holder.frame_id)
+    async def hidden_fields(self, owner: TypeDef, paths: Sequence[str], frame_id: int) -> list[Value]:
+        """Of `this`. Runs none of the program's code. A path is steps such as `Type:field`, joined by `/`."""
+        if needs_compiling(owner):
+            raise ObstacleError("a generic or ref struct keeps it, so only evaluate can read it.")
+        await self.open(frame_id)
+        loan = Loan("Value" if owner.is_value_type else "Copy", "this", frame_id)
+        holder = f'"{owner.module.mvid}", {owner.token if owner.is_value_type else 0}'
+        outcome = await self._start(f"Fields({quoted('|'.join(paths))}, {holder}", [loan], frame_id)
         if outcome.kind == "threw":
             raise ObstacleError(f"reading it gave {outcome.details.partition(chr(10))[0]}.")
-        return await self.results(outcome, holder.frame_id)
+        return await self.results(outcome, frame_id)
+
+    async def reading_loan(self, value: Value, definition: TypeDef | None) -> Loan:
+        """netcoredbg does not tell whether a struct is in a box. It can clone any but one that it has by reference."""
+        if not (definition and definition.is_value_type):
+            return Loan("Copy", value.path, value.frame)
+        if not definition.has_attribute(known.BY_REF_LIKE):
+            with falling_back(RefusedError):
+                return Loan("Copy", (await self._reader.call(value, "MemberwiseClone()")).path, value.frame)
+        return Loan("Value", value.path, value.frame)
 
     async def results(self, outcome: Outcome, frame_id: int) -> list[Value]:
         numbered = (each.partition(":") for each in outcome.details.split())

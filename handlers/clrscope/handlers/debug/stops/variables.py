@@ -10,7 +10,7 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.adapter.dap import RefusedError
-from clrscope.handlers.debug.stops.bridge import Bridge, Loan, ObstacleError
+from clrscope.handlers.debug.stops.bridge import Bridge, ObstacleError
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.positions import Position, position_of, simple_name
 from clrscope.handlers.debug.stops.scope import Variable, variables_at
@@ -148,7 +148,7 @@ class VariableReader:
     async def _read_hidden(self, variables: list[Variable], frame: Frame) -> list[Value]:
         """All that netcoredbg hides is behind what it calls `this`."""
         paths = ["/".join(f"{simple_name(f.declaring_type)}:{f.name}" for f in each.fields) for each in variables]
-        return await self.bridge.hidden_fields(Loan("Copy", "this", frame.adapter_id), paths)
+        return await self.bridge.hidden_fields(variables[0].fields[0].declaring_type, paths, frame.adapter_id)
 
 
 def _is_hidden(variable: Variable) -> bool:

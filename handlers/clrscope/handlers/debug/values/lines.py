@@ -16,6 +16,7 @@ from clrscope.handlers.debug.values.scalars import STRUCT_TEXT, short_type, stri
 from clrscope.handlers.debug.values.summaries import SUMMARIES, Subject, json_line
 from clrscope.handlers.debug.values.unions import union_case
 from clrscope.handlers.types.csharp.literals import quoted
+from clrscope.handlers.types.references import methods_named
 
 UNREADABLE = (RefusedError, KeyError, ValueError, OverflowError)
 """What reading raises for, say, a struct that is not initialised yet."""
@@ -24,6 +25,7 @@ _MAX_PARTS = (10, 5)
 """Items or members shown, by depth."""
 _NESTED_STRING_CHARS = 60
 _JSON_NODES = ("System.Text.Json.Nodes.JsonObject", "System.Text.Json.Nodes.JsonArray")
+_ROOTS = ("System.Object", "System.ValueType")
 _TUPLES = ("System.ValueTuple`", "System.Tuple`", "System.Collections.Generic.KeyValuePair`")
 
 
@@ -121,6 +123,15 @@ class LineWriter:
                 return None
         return "".join(texts) if parts else None
 
+    async def _own_text(self, value: Value, layout: Layout, depth: int) -> str | None:
+        """What `ToString` gives, if it says more than the type's name. It may call the user's code."""
+        owners = (each for each in layout.lineage if each.name.full not in _ROOTS)
+        if self._runner and not depth and any(methods_named(each, "ToString") for each in owners):
+            with falling_back(ToolError):
+                text = await self._string(await self._runner.member(value, 'this.ToString() ?? ""'), depth)
+                return f"{short_type(value.type)} {{ {' '.join(text[: self._string_chars].split())} }}"
+        return None
+
     async def _hole_text(self, value: Value, hole: Hole, depth: int) -> str:
         if "nq" in hole.formats and value.text.startswith('"'):
             return (await self._string(value, depth + 1))[: self._max_chars(depth)]
@@ -156,8 +167,10 @@ class LineWriter:
             return f"{case[0]}({fields})" if fields else case[0]
         is_tuple = any(name.startswith(_TUPLES) for name in layout.names)
         # The private state of framework objects is long, and says little.
-        if not layout.stored or (_is_framework(value, layout) and not is_tuple):
-            return await self._display(value, layout, depth) if _is_framework(value, layout) else None
+        if _is_framework(value, layout) and not (is_tuple and layout.stored):
+            return await self._display(value, layout, depth) or await self._own_text(value, layout, depth)
+        if not layout.stored:
+            return None
         parts = []
         members = await self._reader.read(value, layout.stored[: _MAX_PARTS[depth]])
         with suppress(OverBudgetError):

@@ -25,7 +25,9 @@ def filter_for(choice: Choice) -> str:
 
 def _whole_method(test: TestMethod) -> str:
     if test.framework == "nunit" and _has_variants(test.type):  # Their arguments are in the full name.
-        return f"(FullyQualifiedName~{_escaped(test.type.name.full.partition('`')[0])}&Name={_escaped(test.method.name)})"
+        return (
+            f"(FullyQualifiedName~{_escaped(test.type.name.full.partition('`')[0])}&Name={_escaped(test.method.name)})"
+        )
     return f"FullyQualifiedName={_escaped(test.name)}"
 
 

@@ -15,7 +15,8 @@ public static class Bridge
         Call.Start(isNewStop, () => Expressions.Load(expression));
 
     /// <summary>Reads fields that netcoredbg hides. Paths are split by '|', and their steps by '/'.</summary>
-    public static Call Fields(string paths, bool isNewStop) => Call.Start(isNewStop, () => HiddenFields.Of(paths));
+    public static Call Fields(string paths, string module, int holder, bool isNewStop) =>
+        Call.Start(isNewStop, () => HiddenFields.Of(paths, module, holder));
 
     /// <summary>After the debugger has aborted a call, which runs no finally block.</summary>
     public static void Abandon() => Call.Current?.Watchdog?.Stop(waitsForThread: false);

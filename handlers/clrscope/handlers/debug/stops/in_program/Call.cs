@@ -97,7 +97,9 @@ public sealed class Call : ICall
         if (_failure is not null)
             return;
         var type = _work!.Inputs[_input];
-        if (type.IsByRefLike) // It cannot be boxed, but it lives on the stack and so stays where it is.
+        if (!type.IsValueType)
+            _failure = new InvalidOperationException("a struct that is passed by reference cannot be seen as an interface.");
+        else if (type.IsByRefLike) // It cannot be boxed, but it lives on the stack and so stays where it is.
             See(Unsafe.ByteOffset(ref Unsafe.NullRef<byte>(), ref variable));
         else if (_direction == Direction.Store)
             Bytes.Of(type).Write(ref variable, _after[_input]);

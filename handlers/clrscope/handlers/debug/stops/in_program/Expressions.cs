@@ -41,7 +41,7 @@ internal static class Expressions
     }
 
     /// <summary>Of an assembly that is loaded more than once, the copy that this thread is in.</summary>
-    private static Assembly Owner(Guid module)
+    public static Assembly Owner(Guid module)
     {
         var copies = Array.FindAll(AppDomain.CurrentDomain.GetAssemblies(), each => each.ManifestModule.ModuleVersionId == module);
         if (copies.Length == 1)

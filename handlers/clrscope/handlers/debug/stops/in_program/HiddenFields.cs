@@ -9,8 +9,12 @@ internal static class HiddenFields
     private const BindingFlags Declared =
         BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.DeclaredOnly;
 
-    public static Work Of(string paths) =>
-        new([typeof(object)], inputs => Array.ConvertAll(paths.Split('|'), path => Follow(inputs[0], path)));
+    /// <summary>`holder` is the token of a struct's type in that module, and 0 for an object.</summary>
+    public static Work Of(string paths, string module, int holder)
+    {
+        var type = holder == 0 ? typeof(object) : Expressions.Owner(Guid.Parse(module)).ManifestModule.ResolveType(holder);
+        return new([type], inputs => Array.ConvertAll(paths.Split('|'), path => Follow(inputs[0], path)));
+    }
 
     /// <summary>Each step is "Type:field", since a base class may have a field of the same name.</summary>
     private static (object?, Type) Follow(object? value, string path)

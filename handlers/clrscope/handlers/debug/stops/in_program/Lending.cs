@@ -43,7 +43,7 @@ public static class Lending
     public static ITakes<nint, ICall, nint> LendValue(this IKind<nint> call, ref nint it) => Value(call, ref it);
     public static ITakes<nint, ICall, nuint> LendValue(this IKind<nuint> call, ref nuint it) => Value(call, ref it);
 
-    // An object or a struct that is only read, wherever it is stored. The runtime boxes a struct for a ValueType.
+    // An object or a box that is only read, wherever it is stored. A struct that is in no box would arrive as null.
     public static ITakes<nint, ICall, Call> LendCopy(this IKind<Call> call, object? it) => Copy(call, it);
     public static ITakes<nint, ICall, Guid> LendCopy(this IKind<Guid> call, ValueType? it) => Copy(call, it);
     public static ITakes<nint, ICall, object> LendCopy(this IKind<object> call, object? it) => Copy(call, it);
