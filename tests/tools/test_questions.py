@@ -81,6 +81,14 @@ def test_a_member_has_every_overload_that_a_dot_would_offer(desk):
     assert "/// param requestUri: " in one
 
 
+def test_a_chain_of_properties_leads_to_the_last_ones_type(desk):
+    chain = desk.data("show_api", symbol="HttpContext.Request.Headers.ContentType")
+    assert chain == desk.data("show_api", symbol="IHeaderDictionary.ContentType")
+    assert "public int CompareTo(int value)" in text(desk.data("show_api", symbol="Ticket.Size.CompareTo(int)"))
+    missed = desk.error("show_api", "MemberNotFound", symbol="HttpContext.Request.Heders")
+    assert missed["recommendedParams"]["candidates"][0].endswith("HttpRequest.Headers")
+
+
 @pytest.mark.parametrize(
     ("tool", "arguments"),
     [

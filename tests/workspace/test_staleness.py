@@ -55,6 +55,19 @@ def test_what_counts_as_a_difference(market_copy, session):
     assert stale(session, assemblyPath="Market.Cli") == {"deleted": ["src/Market.Domain/Ports.cs"]}
 
 
+def test_a_name_that_was_just_written_is_found_in_the_source(market_copy, session):
+    added = "src/Market.Domain/Coupon.cs"
+    lines = ["namespace Market.Domain;", "public sealed class Coupon", "{", "    public int Redeem(int times)"]
+    lines += ["    {", "        return Redeem(times - 1);", "    }", "}"]
+    (market_copy / added).write_text("\n".join(lines))
+    for symbol, line in {"Coupon": 2, "Market.Domain.Coupon": 2, "Coupon.Redeem(int)": 4, "Redeem": 4}.items():
+        error = session.error("find_usages", "TypeNotFound", symbol=symbol)
+        assert f"declared at {added}:{line}." in error["message"]
+        assert "recommendedParams" not in error
+    assert session.data("find_symbol", query="Coupon")["lines"][1:3] == [added, f"  2: {lines[1]}"]
+    assert "declared at" not in session.error("show_api", "MemberNotFound", symbol="Order.Redeem")["message"]
+
+
 def test_a_project_file_that_is_ahead_of_its_build(market_copy, session):
     project = market_copy / DOMAIN
     edit(project, "1.2.0", "1.3.0")

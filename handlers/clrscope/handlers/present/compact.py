@@ -9,10 +9,12 @@ from clrscope.generated.models.shared import Answer
 from clrscope.handlers.base.limits import MAX_RESPONSE_CHARS
 from clrscope.handlers.base.wire import to_json
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.source_text import SourceLine
 
 _ENVELOPE_CHARS = 110
 _OMISSION_CHARS = 90
 _MAX_LINE_CHARS = 600
+_MAX_SOURCE_CHARS = 120
 _MAX_LABELS = 300
 
 
@@ -75,6 +77,10 @@ def compact_answer(
 
 def clipped(text: str, limit: int = _MAX_LINE_CHARS) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def line_entry(line: SourceLine) -> Entry:
+    return Entry(clipped(f"  {line.number}: {line.text}", _MAX_SOURCE_CHARS), line.path)
 
 
 class _Part:

@@ -19,9 +19,10 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
 from clrscope.handlers.calls.caveats import report_framework
+from clrscope.handlers.calls.source_text import unbuilt_declarations
 from clrscope.handlers.calls.symbols import symbol_asked
 from clrscope.handlers.calls.targets import scope_asked
-from clrscope.handlers.present.compact import Entry, Section, compact_answer
+from clrscope.handlers.present.compact import Entry, Section, compact_answer, line_entry
 from clrscope.handlers.present.notes import forwarded_note, joined
 from clrscope.handlers.present.searches import report_all_unreadable
 from clrscope.handlers.present.symbol_lines import (
@@ -32,6 +33,7 @@ from clrscope.handlers.present.symbol_lines import (
     simple_name,
     using_line,
 )
+from clrscope.handlers.resolve.lookup import is_own
 from clrscope.handlers.resolve.scopes import scope_within
 from clrscope.handlers.resolve.symbols import Symbol
 from clrscope.handlers.tools.questions.feed_search import find_packages
@@ -67,14 +69,16 @@ def find_symbol(request: FindSymbolRequest, call: Call) -> Answer:
         ]
     is_settled = symbol.namespace or any(each.tier == OWN or isinstance(each.overloads[0], TypeDef) for each in exact)
     is_prose = request.query.islower() or (len(query.words) > 1 and "*" not in request.query)
-    wants_docs = not is_settled and not query.owner and (is_prose or not matches)
+    is_built = any(is_own(each.overloads[0].assembly) for each in exact)
+    unbuilt = [] if is_built or symbol.namespace else unbuilt_declarations(request.query, scope, call)
+    wants_docs = not (is_settled or unbuilt) and not query.owner and (is_prose or not matches)
     named = {entity for each in exact for entity in each.overloads}
     documented = documented_symbols(search, scope, digests, query.words) if wants_docs else []
     documented = [each for each in documented if each not in named]
     partial = [each for each in partial if each.overloads[0] not in documented]
     notes = (
         []
-        if exact or symbol.namespace or (is_prose and documented)
+        if exact or unbuilt or symbol.namespace or (is_prose and documented)
         else [*_miss(request, call, scope, search, partial)]
     )
     if len(matches) == MAX_MATCHES and (len(exact) >= MAX_MATCHES or not (exact or documented)):
@@ -92,13 +96,14 @@ def find_symbol(request: FindSymbolRequest, call: Call) -> Answer:
             label=_label,
             usual_count=_BESIDE_AN_EXACT_NAME if documented else 2 * _USUAL_COUNT,
         ),
+        Section("declarations", unbuilt, line_entry, "Not built yet (a text search):", usual_count=_USUAL_COUNT),
         Section("in the docs", documented, lines.documented, "By their docs:", usual_count=_USUAL_COUNT),
         Section(
             "similar names",
             partial,
             lines.match,
-            "Similar names:" if exact or documented else "",
-            usual_count=_BESIDE_AN_EXACT_NAME if exact or documented else 2 * _USUAL_COUNT,
+            "Similar names:" if exact or unbuilt or documented else "",
+            usual_count=_BESIDE_AN_EXACT_NAME if exact or unbuilt or documented else 2 * _USUAL_COUNT,
         ),
     ]
     return compact_answer(request, call, sections, note=joined(*notes))

@@ -9,19 +9,15 @@ from clrscope.handlers.analysis.search.searching import Holder, type_holding
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
-from clrscope.handlers.present.compact import Entry, clipped
-from clrscope.handlers.projects.documents import read_text
+from clrscope.handlers.calls.source_text import matching_lines, unbuilt_files
+from clrscope.handlers.present.compact import Entry, line_entry
 from clrscope.handlers.projects.workspace.project import Project
-from clrscope.handlers.resolve.freshness import staleness_of
 from clrscope.handlers.resolve.symbols import Symbol
-from clrscope.handlers.resolve.workspace import shown_path
 from clrscope.handlers.source.preprocessor import defined_symbols, possible_code
 from clrscope.handlers.types.definitions import TypeDef, TypeKind
 from clrscope.handlers.types.members import FieldDef
 from clrscope.handlers.types.scope import Scope
 from clrscope.handlers.types.workspace_scope import WorkspaceScope
-
-_MAX_LINE_CHARS = 120
 
 
 def constant_of(symbol: Symbol) -> FieldDef | None:
@@ -88,13 +84,7 @@ class TextUses:
         return found
 
     def not_built(self) -> list[Entry]:
-        """In the files that were edited since the build, and in projects that were never built."""
-        if not self._call.caveats.stale:
-            return []
-        stale, users = staleness_of(self._scope, self._call), self._users()
-        edits = (changes for made, changes in stale.changes.items() if made.project in users)
-        paths = [path for each in edits for path in (*each.added, *each.changed)]
-        paths += [path for each in stale.not_built if each in users for path in each.source_files()]
+        paths = unbuilt_files(self._scope, self._call, self._users()) if self._call.caveats.stale else []
         return list(self._lines(paths, rf"\b{self._name}\b"))
 
     def _users(self) -> list[Project]:
@@ -113,16 +103,9 @@ class TextUses:
         return (path for each in self._users() for path in each.source_files())
 
     def _lines(
-        self, paths: Iterable[Path], pattern: str, split: Callable[[str], Iterable[str]] = lambda text: text.split("\n")
+        self, paths: Iterable[Path], pattern: str, split: Callable[[str], Iterable[str]] | None = None
     ) -> Iterator[Entry]:
-        wanted = re.compile(pattern)
-        for path in dict.fromkeys(paths):
-            self._call.monitor.check()
-            with falling_back(ToolError):
-                lines = split(text) if wanted.search(text := read_text(path)) else ()
-                for number, line in enumerate(map(str.strip, lines), 1):
-                    if wanted.search(line) and not line.startswith(("//", "#")):
-                        yield Entry(clipped(f"  {number}: {line}", _MAX_LINE_CHARS), shown_path(path, self._call))
+        return map(line_entry, matching_lines(paths, pattern, self._call, split))
 
 
 def _left_out(symbols: frozenset[str], text: str) -> list[str]:
