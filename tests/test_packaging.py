@@ -21,7 +21,7 @@ def run(*command, cwd):
 
 
 def uv(*arguments, cwd):
-    return run(sys.executable, "-m", "uv", "--native-tls", *arguments, cwd=cwd)
+    return run(sys.executable, "-m", "uv", "--system-certs", *arguments, cwd=cwd)
 
 
 def interpreter(version):

@@ -24,7 +24,7 @@ def test_stops_on_the_first_line_and_runs_on_to_the_result(debugger, debug):
     report = debug(**FORMAT_NAME)
     opening_brace = at("formatName", "Callee")["line"] - 1
     assert (report["location"]["function"], report["location"]["line"]) == ("Callee.Text.FormatName", opening_brace)
-    assert values(report) == {"firstName": '"Zoë"', "lastName": '"Doe"', "name": "null"}
+    assert values(report) == {"firstName": '"Zoë"', "lastName": '"Doe"', "name": "<unassigned>"}
     assert_stopped_at(debugger.data("step_over", timeoutMs=PATIENT), "formatName", "Callee")
     assert result_in(debugger.data("continue", timeoutMs=PATIENT)) == {"returnValue": "Doe, Zoë"}
     assert debugger.data("restart", timeoutMs=PATIENT)["location"]["line"] == opening_brace

@@ -162,7 +162,7 @@ def test_choosing_a_target(project_server):
         assert sorted(error["recommendedParams"]["candidates"]) == ["net10.0", "net48"]
     missing = project_server.error("get_package_graph", "AssetsFileNotFound", projectPath="artifacts/src/Single")
     assert Path(missing["details"]["assetsPath"]).parts[-4:] == ("out", "obj", "Single", "project.assets.json")
-    project_server.error("get_package_graph", "InvalidArgument")
+    project_server.error("get_package_graph", "InvalidArgument", projectPath="central/Lib", assemblyPath="Lib.dll")
 
 
 def test_a_failed_restore_is_not_passed_off_as_a_graph(package_server, tmp_path):

@@ -4,6 +4,7 @@ import json
 import shutil
 import threading
 
+from tests.support.builds import WORKSPACE
 from tests.support.dotnet import runtime_folder
 from tests.support.raw_server import RawServer
 
@@ -23,7 +24,7 @@ def test_fifty_concurrent_calls_with_cancellations(server):
     ]
     scan = {"assemblyPath": "System.Linq", "additionalAssemblies": [runtime_folder()], "analysisDepth": "il"}
     calls += [("find_references_to", {**scan, "typeName": name}) for name in ("string", "int", "bool", "char", "long")]
-    with RawServer() as busy:
+    with RawServer(cwd=WORKSPACE) as busy:
         started = {busy.start("tools/call", {"name": tool, "arguments": given}): (tool, given) for tool, given in calls}
         cancelled = {number for number in started if number % 6 == 0 or "additionalAssemblies" in started[number][1]}
         for number in cancelled:

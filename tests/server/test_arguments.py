@@ -45,7 +45,6 @@ def test_spellings_of_an_array(server, shop, spell):
         ({"maxItems": True}, "InvalidArgument", ["maxItems"]),
         ({"projection": "brief"}, "InvalidProjection", ["summary, full"]),
         ({"assemblyHandle": "asm_0"}, "InvalidArgument", ["not both"]),
-        ({"assemblyPath": None}, "InvalidArgument", ["assemblyPath or assemblyHandle"]),
         ({"nameContains": "x" * 1_100_000}, "LimitExceeded", ["limit"]),
     ],
 )

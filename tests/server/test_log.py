@@ -38,7 +38,7 @@ def test_children_and_dap_traffic_are_recorded(netcoredbg, tmp_path):
 @pytest.mark.quick
 def test_the_log_is_bounded(tmp_path):
     (tmp_path / "log").write_bytes(b"\n" * (MAX_LOG_BYTES - 100))
-    with connect(env={"CLRSCOPE_LOG": tmp_path / "log"}) as session:
+    with connect(env={"CLRSCOPE_LOG": tmp_path / "log"}, cwd=tmp_path) as session:
         session.call("get_type_info", assemblyPath="A.dll", typeName="A" * 500_000)
     assert sorted(each.name for each in tmp_path.iterdir()) == ["log", "log.1"]
     assert (tmp_path / "log").stat().st_size < 10_000

@@ -32,7 +32,7 @@ def own_server(**env):
     before = set(psutil.Process().children())
     with connect(env=env) as session:
         (server,) = set(psutil.Process().children()) - before
-        yield session, server.children
+        yield session, lambda: [each for each in server.children() if "ilspy" in " ".join(each.cmdline())]
 
 
 def bodies(member):

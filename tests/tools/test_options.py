@@ -15,17 +15,25 @@ def test_page_size_and_visibility(own_server, shop):
     assert own_server.data("get_type_members", **query, includeNonPublic=False)["total"] == 1
 
 
-def test_search_roots(own_server, shop, tmp_path):
-    own_server.error("get_assembly_info", "AssemblyNotFound", assemblyPath="Shop.Core.dll")
-    options = own_server.data("update_runtime_options", addSearchRoots=[shop.parent, tmp_path / "nowhere"])
-    assert options["searchRoots"] == [str(shop.parent)]
-    assert "nowhere" in options["note"]
-    for name in ("Shop.Core.dll", "shop.core"):
-        assert own_server.data("get_assembly_info", assemblyPath=name)["name"] == "Shop.Core"
-    found = own_server.data("find_assembly_by_class_name", className="Money", workingDirectory=tmp_path)
-    assert found["foundAssembly"] == str(shop)
-    own_server.data("update_runtime_options", removeSearchRoots=[shop.parent])
-    own_server.error("get_assembly_info", "AssemblyNotFound", assemblyPath="Shop.Core.dll")
+def test_a_search_root_comes_before_a_project_of_that_name(own_server, shop, tmp_path):
+    copy = shutil.copy(shop, tmp_path)
+    assert own_server.data("get_assembly_info", assemblyPath="Shop.dll")["location"] == str(shop)
+    own_server.data("update_runtime_options", addSearchRoots=[tmp_path])
+    assert own_server.data("get_assembly_info", assemblyPath="Shop.dll")["location"] == copy
+
+
+def test_search_roots(shop, tmp_path):
+    with connect(cwd=tmp_path) as server:
+        server.error("get_assembly_info", "AssemblyNotFound", assemblyPath="Shop.Core.dll")
+        options = server.data("update_runtime_options", addSearchRoots=[shop.parent, tmp_path / "nowhere"])
+        assert options["searchRoots"] == [str(shop.parent)]
+        assert "nowhere" in options["note"]
+        for name in ("Shop.Core.dll", "shop.core"):
+            assert server.data("get_assembly_info", assemblyPath=name)["name"] == "Shop.Core"
+        found = server.data("find_assembly_by_class_name", className="Money", workingDirectory=tmp_path)
+        assert found["foundAssembly"] == str(shop)
+        server.data("update_runtime_options", removeSearchRoots=[shop.parent])
+        server.error("get_assembly_info", "AssemblyNotFound", assemblyPath="Shop.Core.dll")
 
 
 def test_the_least_recently_used_handle_goes_first(shop, tmp_path):

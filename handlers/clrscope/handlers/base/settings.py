@@ -13,10 +13,10 @@ def variable(name: str) -> str | None:
     return os.environ.get(f"CLRSCOPE_{name}") or os.environ.get(f"SHERLOCK_{name}") or None
 
 
-def number_variable(name: str, default: float) -> float:
+def number_variable(name: str, default: float, *, allows_zero: bool = False) -> float:
     """The default, unless the variable holds a number above zero."""
     with contextlib.suppress(ValueError):
-        if 0 < (number := float(variable(name) or 0)) < math.inf:
+        if 0 < (number := float(variable(name) or default)) < math.inf or (allows_zero and number == 0):
             return number
     return default
 

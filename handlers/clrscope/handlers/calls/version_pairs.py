@@ -68,8 +68,11 @@ def open_versions(request: VersionPairArguments, call: Call, consumer_tfm: str |
             packages[name] = found
     warnings: list[str] = []
     files = [side.assembly.scope.target for side in sides.values()]
-    preferred = [consumer_tfm, *(target.moniker for target in files if target), *workspace_frameworks(call)]
-    tfm = request.tfm or _shared_framework([package for _, package in packages.values()], preferred)
+    compared = [package for _, package in packages.values()]
+    # Different folders would show changes that come from the framework alone.
+    alike = (each for each in workspace_frameworks(call) if len({_folder(it, each) for it in compared}) == 1)
+    preferred = [consumer_tfm, *(target.moniker for target in files if target), *(alike if compared else ())]
+    tfm = request.tfm or _shared_framework(compared, preferred)
     for name, (query, package) in packages.items():
         with _blaming(name):
             packaged = package_assembly(package, PackageQuery(query.id, package.version, query.tfm or tfm))
@@ -117,6 +120,11 @@ def _shared_framework(packages: list[Package], preferred: list[str | None]) -> s
     common = [tfm for tfm in offered if all(tfm in package.frameworks for package in packages)]
     candidates = (*filter(None, preferred), *common, *offered)
     return next((tfm for tfm in candidates if all(_serves(package, tfm) for package in packages)), None)
+
+
+def _folder(package: Package, tfm: str) -> str | None:
+    group = package.assets(tfm).to_inspect
+    return group.tfm if group else None
 
 
 def _serves(package: Package, tfm: str) -> bool:

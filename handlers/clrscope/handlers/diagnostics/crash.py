@@ -13,6 +13,7 @@ _FRAMES_SHOWN = 12
 _MESSAGE_CHARS = 300
 _FAILING_FAST, _OVERFLOWING, _THROWING = range(3)
 _STATEMENTS_SHOWN = 4
+_FAIL_FAST, _OVERFLOW = "System.ExecutionEngineException", "System.StackOverflowException"
 
 
 def explain_crash(dump: Path, context: Context) -> Report:
@@ -38,11 +39,15 @@ def explain_crash(dump: Path, context: Context) -> Report:
 def _cause(thread: ThrowingThread, code: Code) -> tuple[int, str] | None:
     """With a rank: the lowest is the surest to have ended the process."""
     names = [code.raw_name(each) for each in thread.stack]
-    if any(name.startswith("System.Environment.") and "FailFast" in name for name in names):
-        return _FAILING_FAST, f"Environment.FailFast was called at {code.site(thread.stack)}."
+    # The runtime stands these types in for the two ways to die with no exception.
+    stand_in = thread.exceptions[0].type if thread.exceptions else None
+    if stand_in == _FAIL_FAST or any(name.startswith("System.Environment.") and "FailFast" in name for name in names):
+        is_sure = any("FailFast" in name for name in names)
+        what = "Environment.FailFast was called" if is_sure else "Environment.FailFast, or a fatal error, ended it"
+        return _FAILING_FAST, f"{what} at {code.site(thread.stack)}."
     if names and is_waiting(names[0]):  # In a catch block, or deep in a recursion, but alive.
         return None
-    if thread.is_out_of_stack:
+    if thread.is_out_of_stack or stand_in == _OVERFLOW:
         return _OVERFLOWING, f"Stack overflow: the recursion runs through {code.site(thread.stack)}."
     if not thread.exceptions:
         return None

@@ -75,7 +75,7 @@ class CountedType:
     before: Tally
     garbage: int
     routes: list[list[CountedStep]]
-    """From a root: first to most of its bytes, then to most of its growth."""
+    """From a root: first those to most of its bytes, then those to most of its growth."""
 
 
 @dataclass(frozen=True)

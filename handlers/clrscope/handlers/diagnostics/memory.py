@@ -48,7 +48,7 @@ def explain_memory(subject: Subject, seconds: float, context: Context) -> Report
     heap, code = reading.facts, Code(reading, context)
     grown = _holdings([share for each in heap.types for share in _growth(each)], code, is_growth=True)
     leaks = [each for each in grown if _is_leak(each, code)]
-    wholes = [_Share(each.routes[0], each.routes[0][-1].now.count, each.routes[0][-1].now.bytes) for each in heap.types]
+    wholes = [_Share(way, way[-1].now.count, way[-1].now.bytes) for each in heap.types for way in each.routes]
     largest = _holdings(wholes, code, is_growth=False)
     dominant = next((each for each in largest if each.bytes >= max(heap.now.bytes / 2, _DOMINANT_BYTES)), None)
     holds = dominant and (

@@ -46,11 +46,12 @@ def _by_name(name: str, context: Context) -> Path | None:
     frameworks = [each for root in dotnet_roots() for each in list_folder(root / "shared")]
     frameworks.sort(key=lambda framework: framework.name != "Microsoft.NETCore.App")
     runtimes = (runtime for framework in frameworks for runtime in version_folders(framework)[:1])
-    for folder in (*context.services.options.search_roots, *runtimes):
-        for path in assemblies_in(folder):
-            if name.lower() in (path.name.lower(), path.stem.lower()):
-                return path
-    return None
+    return assembly_named(name, (*context.services.options.search_roots, *runtimes))
+
+
+def assembly_named(name: str, folders: Sequence[Path]) -> Path | None:
+    paths = (path for folder in folders for path in assemblies_in(folder))
+    return next((path for path in paths if name.lower() in (path.name.lower(), path.stem.lower())), None)
 
 
 def open_scope(

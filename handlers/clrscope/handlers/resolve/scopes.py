@@ -8,7 +8,7 @@ from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.base.files import is_file, is_folder
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.metadata.opening import assemblies_in
-from clrscope.handlers.resolve.assemblies import locate_assembly, open_scope
+from clrscope.handlers.resolve.assemblies import assembly_named, locate_assembly, open_scope
 from clrscope.handlers.resolve.context import Context
 from clrscope.handlers.resolve.freshness import newest_copies
 from clrscope.handlers.resolve.paths import locate
@@ -32,8 +32,11 @@ def locate_place(text: str, context: Context, *, with_code: bool = False) -> Pla
     if framework := named_framework(text):
         return framework
     is_name = re.fullmatch(r"[\w. -]+", text) and not (locate(text, context) or locate(f"{text}.dll", context))
-    found = is_name and (project_named(text, context) or _library_named(text, context, with_code))
-    return found or locate_assembly(text, context)
+    if is_name and not assembly_named(text, context.services.options.search_roots):
+        return (
+            project_named(text, context) or _library_named(text, context, with_code) or locate_assembly(text, context)
+        )
+    return locate_assembly(text, context)
 
 
 def _library_named(name: str, context: Context, with_code: bool) -> Path | None:

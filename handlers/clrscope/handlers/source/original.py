@@ -86,7 +86,8 @@ class _Search:
             return None
         document, first, last = span
         if file := self._file(document):
-            return Cut(file, "\n".join(file.text.split("\n")[first - 1 : last]), first)
+            text = "\n".join(file.text.split("\n")[first - 1 : last])
+            return Cut(file, text, first) if text.strip() else None
         where = f"lines {first} to {last} of {file_name(document.path)}"
         return cut._replace(note=f"This is the generated copy of {where}. {next(reversed(self._problems))}")
 

@@ -245,7 +245,8 @@ class Run(Lifetime):
         self.program.first_throws.unmute()
         # Any stop makes netcoredbg forget a step.
         await self.bindings.watch_throws(step is None)
-        self.stop, self._step, self._is_detour = None, step, False
+        # The first stop after a probe's halt may be the probed statement itself.
+        self.stop, self._step, self._is_detour = None, step, bool(step and self.probes and self.probes.is_inside(stop))
         try:
             await self._send_resume(stop, command, thread_id)
         except RefusedError:

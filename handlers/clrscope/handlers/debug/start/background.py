@@ -18,7 +18,7 @@ _PROGRESS_SECONDS = 1
 
 def build_wait_seconds() -> float:
     """How long one call waits for a build. Many clients give a call up after a minute."""
-    return number_variable("BUILD_WAIT_SECONDS", _WAIT_SECONDS)
+    return number_variable("BUILD_WAIT_SECONDS", _WAIT_SECONDS, allows_zero=True)
 
 
 class Background(Generic[T]):

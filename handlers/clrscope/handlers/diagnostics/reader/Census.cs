@@ -86,7 +86,7 @@ sealed class Census
             Now = byType[type],
             Before = before.byType.GetValueOrDefault(type, None),
             Garbage = Math.Max(withGarbage.GetValueOrDefault(type) - byType[type].Count, 0),
-            Routes = routesOf[type].OrderByDescending(route => byRoute[route].Bytes).Take(1)
+            Routes = routesOf[type].OrderByDescending(route => byRoute[route].Bytes).Take(RoutesPerType)
                 .Union(routesOf[type].Where(route => GrowthOn(route) > 0).OrderByDescending(GrowthOn).Take(RoutesPerType))
                 .Select(route => route.Upward().Reverse().Select(each => new
                 {

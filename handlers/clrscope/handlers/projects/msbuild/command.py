@@ -34,7 +34,7 @@ def run_msbuild(project: Path, settings: Mapping[str, str], programs: Programs, 
         f"-getItem:{','.join(ITEM_TYPES)}",
         *(f"-property:{name}={_escaped(value)}" for name, value in settings.items()),
     ]
-    seconds = number_variable("MSBUILD_SECONDS", _DEFAULT_SECONDS)
+    seconds = number_variable("MSBUILD_SECONDS", _DEFAULT_SECONDS, allows_zero=True)
     try:
         # dotnet looks for global.json from its working folder.
         finished = programs.run(
