@@ -116,19 +116,22 @@ def test_a_crash_dump_agrees_with_the_runtimes_own_trace(clinic, major, tmp_path
     line_with(reply, "return rates[currency] * 2;")
 
 
-@pytest.mark.parametrize(
-    ("fault", "start", "marker"),
-    [("overflow", "Stack overflow", "descend"), ("failfast", "Environment.FailFast", "give-up")],
-)
-def test_a_crash_with_no_exception(clinic, major, tmp_path, fault, start, marker):
-    crash_dump(tmp_path / "dump", fault, major, kind=1)
+def test_a_stack_overflow(clinic, major, tmp_path):
+    """With the heap, since a mini dump may lack the memory of that stack."""
+    crash_dump(tmp_path / "dump", "overflow", major)
     reply = ask(clinic, "crash", dump=tmp_path / "dump")
-    assert reply["finding"].startswith(start)
-    line_with(reply, place(marker))
-    assert (
-        "lacks the heap"
-        in clinic.error("diagnose_process", "InvalidDump", question="memory", dump=tmp_path / "dump")["message"]
-    )
+    (tmp_path / "dump").unlink()
+    assert reply["finding"].startswith("Stack overflow: the recursion runs through Clinic.Failures.Descend")
+    line_with(reply, " × ", place("descend"))
+
+
+def test_failing_fast_in_a_mini_dump(clinic, major, tmp_path):
+    crash_dump(tmp_path / "dump", "failfast", major, kind=1)
+    reply = ask(clinic, "crash", dump=tmp_path / "dump")
+    assert reply["finding"].startswith("Environment.FailFast")
+    assert place("give-up") in reply["finding"]
+    refusal = clinic.error("diagnose_process", "InvalidDump", question="memory", dump=tmp_path / "dump")
+    assert "lacks the heap" in refusal["message"]
 
 
 def test_a_healthy_web_application_gets_no_finding(clinic, major):

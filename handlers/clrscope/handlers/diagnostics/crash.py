@@ -48,7 +48,8 @@ def _cause(thread: ThrowingThread, code: Code) -> tuple[int, str] | None:
     if names and is_waiting(names[0]):  # In a catch block, or deep in a recursion, but alive.
         return None
     if thread.is_out_of_stack or stand_in == _OVERFLOW:
-        return _OVERFLOWING, f"Stack overflow: the recursion runs through {code.site(thread.stack)}."
+        where = "the recursion runs through" if len(set(names)) < len(names) else "the last frame that can be read is"
+        return _OVERFLOWING, f"Stack overflow: {where} {code.site(thread.stack)}."
     if not thread.exceptions:
         return None
     outer, root = thread.exceptions[0], max(thread.exceptions, key=lambda each: each.depth)
