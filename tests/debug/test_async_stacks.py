@@ -39,6 +39,17 @@ def test_callers_await_and_a_finished_callee_is_none(debugger, relay, major):
 
 
 @BOTH
+def test_callers_are_still_known_after_a_step_over_the_first_await(debugger, relay, major):
+    relay("chain", at("inner-before", "Relay"), major=major)
+    report = debugger.data("step_over", count=line("inner-after") - line("inner-before"), timeoutMs=PATIENT)
+    assert own_frames(report["stack"])[:3] == [
+        ("Inner", line("inner-after"), False),
+        ("Outer", line("outer-await"), True),
+        ("Top", line("top-await"), True),
+    ]
+
+
+@BOTH
 def test_a_chain_of_five_below_a_web_handler(debugger, relay, major):
     frames = own_frames(relay("web /five", at("fifth", "Relay"), major=major)["stack"])
     markers = ("fifth", "fourth", "third", "second", "first", "handler")

@@ -96,8 +96,9 @@ def _record(settings, number, log):
 
 
 def _essence(request):
-    """Without the id of a process that only exists now."""
-    return request["command"], {**request["arguments"], "processId": None}
+    """Without the id of a process that only exists now, and the folder of a helper, which is named for this machine."""
+    arguments = json.dumps({**request["arguments"], "processId": None}, sort_keys=True)
+    return request["command"], re.sub(r"hosts[/\\]+[0-9a-f]{16}", "hosts", arguments)
 
 
 def _with_current_ids(line, ids):
@@ -112,6 +113,12 @@ def _with_current_ids(line, ids):
     return line
 
 
+def _with_process_id(messages, current):
+    """It is the main thread's id too."""
+    recorded = next(each["arguments"]["processId"] for each in messages if each.get("command") == "attach")
+    return json.loads(re.sub(rf'("(?:threadId|id)": ){recorded}\b', rf"\g<1>{current}", json.dumps(messages)))
+
+
 def _replay(settings, number):
     text = Path(settings["tape"]).read_text(encoding="utf-8")
     for placeholder, path in settings["paths"].items():
@@ -124,6 +131,7 @@ def _replay(settings, number):
         if request["command"] == "attach":
             exit_file = Path(settings["runs"], f"{request['arguments']['processId']}.exit")
             exit_file.touch()
+            remaining = _with_process_id(remaining, request["arguments"]["processId"])
         recorded = [index for index, each in enumerate(remaining) if each["type"] == "request"]
         index = next((index for index in recorded if _essence(remaining[index]) == _essence(request)), None)
         if index is None:

@@ -273,7 +273,9 @@ class Run(Lifetime):
                 self._is_pause_wanted = False
 
     async def threads(self) -> dict[int, str]:
-        return await self.adapter.threads()
+        """netcoredbg names the main thread only of a program that it started. On Linux it has the process's id."""
+        named = (await self.adapter.threads()).items()
+        return {each: "Main Thread" if (each, name) == (self.process_id, "<No name>") else name for each, name in named}
 
     async def checked_thread(self, thread_id: int | None) -> int:
         """By default the first, since netcoredbg needs a real one even where any would do."""

@@ -25,7 +25,10 @@ _HELPER = "ClrScope.Awaiters"
 _RESUMER = re.compile(r"System\.Runtime\.CompilerServices\..*StateMachineBox.*\.(MoveNext|ExecutionContextCallback)\(")
 STARTER = re.compile(r"System\.Runtime\.CompilerServices\.\w*Async\w*MethodBuilder\w*(<.*>)?\.(Start|MoveNext)")
 _TASK_RUNNER = re.compile(r"System\.Threading\.Tasks\.Task(<.*>)?\.(InnerInvoke|ExecuteWithThreadLocal)\(")
-_UNTRACKED = "it began to wait before the runtime was asked to list its tasks, or it uses a pooled or custom task type."
+_UNTRACKED = (
+    "the runtime does not list this task. That is so after a step over its first await, for a wait that began before "
+    "attach, and for a pooled or custom task type."
+)
 
 
 class Boundary(NamedTuple):

@@ -177,10 +177,10 @@ class Watcher:
         described = await asyncio.to_thread(describe_process, process_id)
         self.notes += await asyncio.to_thread(self._lines.follow, self._session.breakpoints)
         await self._session.start(Attach(process_id, described.assembly if described else None, is_ours=True))
-        await self.remember_lines()
         self._command.hold.release(process_id)
         self.starts += 1
         self._enter("attached")
+        await self.remember_lines()
 
     async def _end_app(self) -> None:
         """SDK 10 kills `dotnet run` and leaves the app alive, holding its port."""

@@ -77,11 +77,28 @@ public static class Awaiters
     {
         // Not locked: every other thread is suspended, perhaps with the lock.
         var active = (IDictionary?)typeof(Task).GetField("s_currentActiveTasks", Shared)!.GetValue(null);
-        var running = (active?.Values.Cast<object>() ?? Enumerable.Empty<object>())
-            .Where(task => MachineOf(task) is { } machine && MayBeRunning(machine) && NameOf(machine.GetType()) == machineName)
-            .Where(task => !((Task)task).IsCompleted);
+        var listed = active?.Values.Cast<object>().ToList() ?? new();
+        var running = listed.Where(IsRunning).ToList();
+        if (running.Count == 0)
+            running = listed.SelectMany(task => Awaited(task, active!)).Where(IsRunning).Distinct().ToList();
         // An AsyncLocal that was set since the last await changes the context, so it only orders the candidates.
         return running.OrderByDescending(HasThisContext).Take(MaxCandidates).ToList();
+
+        bool IsRunning(object task) =>
+            MachineOf(task) is { } machine && MayBeRunning(machine) && NameOf(machine.GetType()) == machineName && !((Task)task).IsCompleted;
+    }
+
+    /// <summary>The unlisted tasks that this one awaits. The runtime lists none whose first await a debugger has stepped over.</summary>
+    static IEnumerable<object> Awaited(object task, IDictionary active)
+    {
+        for (var length = 0; length < MaxLinks && MachineOf(task) is { } machine; length++)
+        {
+            var awaiters = machine.GetType().GetFields(Own).Where(each => each.Name.StartsWith("<>u__")).Select(each => each.GetValue(machine));
+            var tasks = awaiters.Select(each => Field(each, "m_task") ?? Field(Field(each, "_value"), "_obj"));
+            if (tasks.FirstOrDefault(each => MachineOf(each) is not null) is not Task next || active.Contains(next.Id))
+                yield break;
+            yield return task = next;
+        }
     }
 
     /// <summary>F# leaves the state at the last await.</summary>
