@@ -54,7 +54,8 @@ def _straight(adapter, requests):
             awaited = {"response", "stopped"} if command in ("configurationDone", "next") else {"response"}
             while awaited:
                 message = json.loads(read_frame(process.stdout))
-                assert message.get("success", True), message
+                # A value's type is read from the refusal of an expression.
+                assert message.get("success", True) or command == "evaluate", message
                 awaited.discard(message.get("event", "response"))
                 thread = message["body"]["threadId"] if message.get("event") == "stopped" else thread
         marks.append(time.perf_counter())

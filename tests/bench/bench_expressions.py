@@ -13,6 +13,7 @@ from tests.support.raw_server import CLRSCOPE, RawServer
 from tests.support.till import PATIENT, at
 
 _REPEATS = 15
+_STEP = "A step with its report"
 _PATHS = {
     "A number": ("some", "5"),
     "A string": ("word", '"héllo"'),
@@ -46,7 +47,11 @@ def _paths(command, program):
         _launch(server, program)
         rounds = [{title: _seconds(server, *pair) for title, pair in _PATHS.items()} for _ in range(_REPEATS)]
         server.timed("terminate")
-    return {title: statistics.median(each[title] for each in rounds) for title in _PATHS}
+        server.timed("launch", program=built_dll("Relay"), args=["sum"], breakpoints=[at("sum", "Relay")])
+        steps = [server.timed("step_over", timeoutMs=PATIENT)[0] for _ in range(_REPEATS)]
+        server.timed("terminate")
+    medians = {title: statistics.median(each[title] for each in rounds) for title in _PATHS}
+    return medians | {_STEP: statistics.median(steps)}
 
 
 def measure(options):
@@ -62,7 +67,7 @@ def measure(options):
     yield Row("Later compiled expressions", statistics.median(t for each in runs for t in each[1:]), "s", 0.3)
     commands = [CLRSCOPE, *filter(None, [options.earlier])]
     samples = [[_paths(command, program) for command in commands] for _ in range(options.runs)]
-    for title in _PATHS:
+    for title in (*_PATHS, _STEP):
         now, *earlier = (statistics.median(run[title] for run in each) for each in zip(*samples, strict=True))
         yield Row(title, now * 1000, "ms")
         yield from (Row(f"{title}, against the earlier release", now / each, "x", 1) for each in earlier)

@@ -12,7 +12,7 @@ from tests.bench.rows import Row
 from tests.support.builds import build
 from tests.support.dotnet import reference_pack
 from tests.support.feed import Feed, write_config
-from tests.support.market import both_frameworks, built_market
+from tests.support.market import built_market, market_environment
 from tests.support.raw_server import CLRSCOPE, RawServer
 from tests.support.upgrades import build_diagnostics, mail_packages, mail_users
 
@@ -30,7 +30,7 @@ class Job(NamedTuple):
 
 def _market_jobs():
     net8, net10 = reference_pack(major=8), reference_pack()
-    asp = next(both_frameworks().glob("packs/Microsoft.AspNetCore.App.Ref/10.*/ref/net10.0"))
+    asp = next(market_environment()["CLRSCOPE_DOTNET_ROOT"].glob("packs/Microsoft.AspNetCore.App.Ref/10.*/ref/net10.0"))
     sources = ("--include=*.cs", "--exclude-dir=obj", "-rnw")
     return [
         Job(
@@ -118,7 +118,7 @@ def _package_jobs(home):
 
 
 def measure(options):
-    with patch.dict(os.environ, CLRSCOPE_DOTNET_ROOT=str(both_frameworks())):
+    with patch.dict(os.environ, {name: str(value) for name, value in market_environment().items()}):
         yield from _rows(built_market(), *_market_jobs())
     yield from _rows(build("Desk"), Job("An embedded resource", "show_source", {"symbol": "Welcome.txt"}, ["Dear"]))
     with tempfile.TemporaryDirectory() as temporary:

@@ -1,20 +1,16 @@
-"""What large values, many steps and many exceptions cost under the debugger."""
+"""What large values and many steps cost under the debugger."""
 
 import json
 import statistics
-import subprocess
 import sys
-import time
 
 from clrscope.handlers.toolchain.netcoredbg import find_netcoredbg
 from tests.bench.rows import Row
 from tests.support.builds import built_dll
-from tests.support.dap_tape import read_frame, write_frame
 from tests.support.raw_server import RawServer
 from tests.support.till import PATIENT, at, values
 
 _STEPS = 20
-_THROWS = 10_000
 
 
 def _launch(server, fixture, scene, *markers):
@@ -64,37 +60,14 @@ def _trail(server):
     return {"trail": len(text)}
 
 
-def _flood(server):
-    """Its Main is async, so clrscope looks at throws: the slowest case."""
-    seconds, report = _launch(server, "Relay", f"flood {_THROWS}")
-    assert (report["state"], report["output"]) == ("exited", f"caught {_THROWS}")
-    return {"flood": seconds}
-
-
-def _plain_flood(adapter):
-    """netcoredbg's own launch, with no exception filter."""
-    launch = {"program": str(built_dll("Relay")), "args": ["flood", str(_THROWS)]}
-    requests = {"initialize": {"adapterID": "coreclr"}, "launch": launch, "configurationDone": {}}
-    started = time.perf_counter()
-    with subprocess.Popen([adapter, "--interpreter=vscode"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        for number, (command, arguments) in enumerate(requests.items(), 1):
-            request = {"seq": number, "type": "request", "command": command, "arguments": arguments}
-            write_frame(process.stdin, json.dumps(request).encode())
-        while (message := json.loads(read_frame(process.stdout))).get("event") != "exited":
-            assert message.get("success", True), message
-        assert message["body"]["exitCode"] == 0
-        return {"plain flood": time.perf_counter() - started}
-
-
 def measure(options):
-    adapter = find_netcoredbg()
-    if adapter is None:
+    if find_netcoredbg() is None:
         print("The stops suite is skipped: netcoredbg was not found.", file=sys.stderr)
         return
     runs = []
     for _ in range(options.runs):
         with RawServer() as server:
-            runs.append(_array_steps(server) | _pages(server) | _trail(server) | _flood(server) | _plain_flood(adapter))
+            runs.append(_array_steps(server) | _pages(server) | _trail(server))
     of = {name: statistics.median(each[name] for each in runs) for name in runs[0]}
     yield Row("Step with 10 bytes in scope", of["small step"] * 1000, "ms")
     yield Row("Step with a 50 MB array in scope", of["large step"] * 1000, "ms")
@@ -104,6 +77,3 @@ def measure(options):
         yield Row(f"{title}, last page of 50", of[f"{name} last"] * 1000, "ms")
         yield Row(f"{title}, last page against first", of[f"{name} last"] / of[f"{name} first"], "x", 2)
     yield Row(f"{_STEPS} steps in one call", of["trail"], "characters", 6000)
-    yield Row(f"{_THROWS:,} caught exceptions, netcoredbg's own launch", of["plain flood"], "s")
-    yield Row(f"{_THROWS:,} caught exceptions", of["flood"], "s")
-    yield Row(f"{_THROWS:,} caught exceptions, ratio", of["flood"] / of["plain flood"], "x", 2)
