@@ -12,14 +12,14 @@ from tests.support.builds import built_dll
 from tests.support.raw_server import CLRSCOPE, RawServer
 from tests.support.till import PATIENT, at
 
-_REPEATS = 15
-_STEP = "A step with its report"
+_REPEATS, _STOPS = 15, 5
+_STEPS = {"A step with an array in scope": ("Values", "Steps"), "A step with a string in scope": ("Relay", "sum")}
 _PATHS = {
     "A number": ("some", "5"),
     "A string": ("word", '"héllo"'),
     "A field path": ("customer.id", "7"),
-    "An auto-property": ("customer.Name", '"Zoë"'),
     "A static field": ("Customer.GetterRuns", "0"),
+    "A string in an auto-property": ("customer.Name", '"Zoë"'),
 }
 
 
@@ -43,15 +43,20 @@ def _compiled(program, count):
 
 
 def _paths(command, program):
+    """Each is asked once at a stop, so that no answer comes from an earlier one."""
     with RawServer(command) as server:
         _launch(server, program)
-        rounds = [{title: _seconds(server, *pair) for title, pair in _PATHS.items()} for _ in range(_REPEATS)]
+        times = {title: [] for title in _PATHS}
+        for _ in range(_STOPS):
+            for title, pair in _PATHS.items():
+                times[title].append(_seconds(server, *pair))
+            server.timed("restart", timeoutMs=PATIENT)
+        for title, (fixture, scene) in _STEPS.items():
+            server.timed("terminate")
+            server.timed("launch", program=built_dll(fixture), args=[scene], breakpoints=[at(scene.lower(), fixture)])
+            times[title] = [server.timed("step_over", timeoutMs=PATIENT)[0] for _ in range(_REPEATS)]
         server.timed("terminate")
-        server.timed("launch", program=built_dll("Relay"), args=["sum"], breakpoints=[at("sum", "Relay")])
-        steps = [server.timed("step_over", timeoutMs=PATIENT)[0] for _ in range(_REPEATS)]
-        server.timed("terminate")
-    medians = {title: statistics.median(each[title] for each in rounds) for title in _PATHS}
-    return medians | {_STEP: statistics.median(steps)}
+    return {title: statistics.median(each) for title, each in times.items()}
 
 
 def measure(options):
@@ -67,7 +72,7 @@ def measure(options):
     yield Row("Later compiled expressions", statistics.median(t for each in runs for t in each[1:]), "s", 0.3)
     commands = [CLRSCOPE, *filter(None, [options.earlier])]
     samples = [[_paths(command, program) for command in commands] for _ in range(options.runs)]
-    for title in (*_PATHS, _STEP):
+    for title in (*_PATHS, *_STEPS):
         now, *earlier = (statistics.median(run[title] for run in each) for each in zip(*samples, strict=True))
         yield Row(title, now * 1000, "ms")
         yield from (Row(f"{title}, against the earlier release", now / each, "x", 1) for each in earlier)

@@ -77,7 +77,6 @@ async def evaluate(request: EvaluateRequest, call: Call) -> EvaluatedValue | Eva
         message = f"One call takes at most {_MAX_EXPRESSIONS} expressions."
         raise ToolError(ErrorCode.LIMIT_EXCEEDED, message, suggestion="Split them over several calls.")
     async with session_of(call).stopped() as stop:
-        stop.memo.clear()
         frame = await _live_frame(stop, request.frame_id)
         if not request.expressions:
             return await _answer(stop, frame, request.expression or "", _EVALUATED_STRING_CHARS)
@@ -109,7 +108,6 @@ async def _outcome(stop: Stop, frame: Frame, expression: str, chars: int) -> Eva
 async def set_variable(request: SetVariableRequest, call: Call) -> EvaluatedValue:
     expression = request.value if isinstance(request.value, str) else json.dumps(request.value)
     async with session_of(call).stopped() as stop:
-        stop.memo.clear()
         value = await evaluation.assign(stop, await _live_frame(stop, request.frame_id), request.name, expression)
         return await _evaluated(stop, request.name, value, _EVALUATED_STRING_CHARS)
 
@@ -130,7 +128,7 @@ async def _children(stop: Stop, request: VariablesRequest) -> Children:
         parent = stop.thing(request.variables_reference, (Value, _Locals), "variablesReference")
     if isinstance(parent, Value):
         if request.run_getters:
-            stop.memo.clear()
+            stop.forget_values()
         return await presenter.children(parent, request.start, request.count, run_getters=request.run_getters)
     values = await variables_of(
         stop, parent.frame if isinstance(parent, _Locals) else await stop.frame(request.frame_id)

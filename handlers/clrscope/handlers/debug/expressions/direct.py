@@ -76,6 +76,7 @@ class Direct:
         if not (literal in ("true", "false") if kind == "bool" else kind == _INT32 and re.fullmatch(_NUMBER, literal)):
             return False
         frame_id = self._frame.adapter_id if variable.frame_id is None else variable.frame_id
+        self._stop.forget_values()
         with falling_back(RefusedError):
             await self._stop.adapter.set_expression(variable.root, literal, frame_id)
             return True
@@ -138,7 +139,8 @@ class Direct:
             raise ObstacleError(f"`{variable.name}` is not assigned yet at this line.", "Step past its assignment.")
         if variable is None or variable.problem or any(needs_compiling(e.declaring_type) for e in variable.fields[:1]):
             return None
-        return await self._stop.variables.value(variable, self._frame), variable.type, taken
+        value = self._stop.read.get(self._frame, {}).get(variable.name)
+        return value or await self._stop.variables.value(variable, self._frame), variable.type, taken
 
     async def _static(self, field: FieldDef, taken: int) -> tuple[Value, TypeSig, int] | None:
         path = f"{field.declaring_type.name.full.replace('+', '.')}.{identifier(field.name)}"

@@ -99,6 +99,7 @@ async def evaluate_on(stop: Stop, owner: Value, expression: str, *, declared: st
     loaded = await _load(stop, owner.frame, {"expression": expression, "mode": "value"}, context)
     bridge = stop.variables.bridge
     loans = [await bridge.reading_loan(owner, next(iter(lineage), None)) for _ in loaded.compiled.inputs]
+    stop.forget_values()
     outcome = await bridge.run(loaded.number, loans, owner.frame)
     return await _result(stop, _checked(outcome), loaded.compiled, owner.frame)
 
@@ -129,6 +130,7 @@ class _Evaluation:
             )
             for each, it in zip(compiled.inputs, variables, strict=True)
         ]
+        self._stop.forget_values()
         try:
             outcome = await bridge.run(number, loans, frame_id)
         finally:

@@ -42,7 +42,10 @@ class Stop:
         self.breakpoint_ids: list[int] = []
         self.notes: list[str] = []
         self.memo: dict[str, object] = {}
-        """What reports have worked out. Cleared when the user's own code has run or a value was set."""
+        """What reports have worked out."""
+        self.read: dict[Frame, dict[str, Value]] = {}
+        """The variables that have been listed."""
+        self.forget_values()
         self.earlier_locals: dict[str, object] | None = None
         """What the report compares with, to say which locals changed."""
         self.earlier_stack: list[object] | None = None
@@ -116,7 +119,15 @@ class Stop:
 
     async def locals(self, frame: Frame) -> list[Value]:
         """What the source has in scope, under its names."""
-        return await self.variables.values(await self.scope(frame), frame)
+        values = await self.variables.values(await self.scope(frame), frame)
+        self.read[frame] = {each.name: each for each in values if each.path}
+        return values
+
+    def forget_values(self) -> None:
+        """Call before the user's own code runs, or a value is set."""
+        self.memo.clear()
+        self.read.clear()
+        self.reader.whole_strings.clear()
 
     async def file_of(self, frame: Frame) -> str | None:
         document = frame.document or frame.library_document

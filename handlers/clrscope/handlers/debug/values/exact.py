@@ -79,12 +79,13 @@ async def _enum_text(reader: ObjectReader, value: Value) -> str:
 
 async def whole_string(reader: ObjectReader, value: Value) -> str:
     """Asks the program for the length, which is the only way to tell that something is missing."""
-    text = unquoted(value.text)
+    text, key = unquoted(value.text), (value.path, value.frame, value.text)
     with falling_back(RefusedError, KeyError, ValueError):
-        length = int((await reader.call(value, "get_Length()")).text)
-        if length > utf16_length(text):
-            return await _with_nuls(reader, value, text, length)
-    return text
+        if key not in reader.whole_strings:
+            length = int((await reader.call(value, "get_Length()")).text)
+            is_cut = length > utf16_length(text)
+            reader.whole_strings[key] = await _with_nuls(reader, value, text, length) if is_cut else text
+    return reader.whole_strings.get(key, text)
 
 
 async def _with_nuls(reader: ObjectReader, value: Value, start: str, length: int) -> str:

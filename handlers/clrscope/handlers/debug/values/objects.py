@@ -85,6 +85,8 @@ class ObjectReader:
         self.code = code
         self.cost = 0
         """Grows with each request, so that callers can bound their work the same way on every machine."""
+        self.whole_strings: dict[tuple[str, int, str], str] = {}
+        """By path, frame and printed text. The stop forgets them."""
         self._limit = math.inf
         self._layouts: dict[str, Layout] = {}
         self._probes = Probes(adapter)
