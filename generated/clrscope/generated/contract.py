@@ -13,7 +13,8 @@ class Model(BaseModel):
 
     def to_wire(self) -> dict[str, Any]:
         """Required keys are always written, null or not. Optional keys are left out when None."""
-        return self.model_dump(exclude_defaults=True)
+        wire: dict[str, Any] = self.__pydantic_serializer__.to_python(self, exclude_defaults=True)
+        return wire  # As model_dump gives it, which takes twice as long for a small shape.
 
     if not TYPE_CHECKING:  # Each shape that is extended declares its own type for this.
 

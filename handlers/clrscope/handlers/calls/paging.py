@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Generic, TypedDict, TypeVar
 
+from pydantic_core import PydanticSerializationError
+
 from clrscope.generated.contract import Model
 from clrscope.generated.models.shared import (
     ContinuationArguments,
@@ -75,7 +77,7 @@ def paginate(call: Call, found: Sequence[T], render: Callable[[T], Item]) -> Pag
     for each in found[start : start + _page_size(call)]:
         link_count = len(call.links)
         item = render(each)
-        size = len(to_json(item.to_wire())) + bool(items)
+        size = wire_chars(item) + bool(items)
         if items and chars + size > call.page_budget:
             call.links = dict.fromkeys(islice(call.links, link_count))
             break
@@ -83,6 +85,13 @@ def paginate(call: Call, found: Sequence[T], render: Callable[[T], Item]) -> Pag
         chars += size
     end = start + len(items)
     return Page(items, len(found), token_for(call, end) if end < len(found) else None, chars)
+
+
+def wire_chars(item: Model) -> int:
+    try:
+        return len(item.__pydantic_serializer__.to_json(item, exclude_defaults=True).decode())
+    except PydanticSerializationError:  # A lone surrogate.
+        return len(to_json(item.to_wire()))
 
 
 def _page_size(call: Call) -> int:

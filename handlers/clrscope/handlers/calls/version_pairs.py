@@ -11,7 +11,6 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.files import Watch, is_file
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.calls.call import Call
-from clrscope.handlers.projects.feeds.feeds import Feeds
 from clrscope.handlers.projects.monikers import modern_first
 from clrscope.handlers.projects.nuget_cache import package_versions, packages_folder
 from clrscope.handlers.projects.package_lookup import PackageAssembly, PackageQuery, find_package, package_assembly
@@ -56,12 +55,11 @@ class VersionPair(NamedTuple):
 def open_versions(request: VersionPairArguments, call: Call, consumer_tfm: str | None = None) -> VersionPair:
     """`consumer_tfm` is the framework of code that uses the package, which then decides between its folders."""
     texts = {"left": request.left.strip(), "right": request.right.strip()}
-    feeds = workspace_feeds(call)
     sides: dict[str, Side] = {}
     packages: dict[str, tuple[PackageQuery, Package]] = {}
     for name, text in texts.items():
         with _blaming(name):
-            found = _find(text, call, feeds)
+            found = _find(text, call)
         if isinstance(found, Side):
             sides[name] = found
         else:
@@ -70,8 +68,9 @@ def open_versions(request: VersionPairArguments, call: Call, consumer_tfm: str |
     files = [side.assembly.scope.target for side in sides.values()]
     compared = [package for _, package in packages.values()]
     # Different folders would show changes that come from the framework alone.
-    alike = (each for each in workspace_frameworks(call) if len({_folder(it, each) for it in compared}) == 1)
-    preferred = [consumer_tfm, *(target.moniker for target in files if target), *(alike if compared else ())]
+    used = workspace_frameworks(call) if compared else []
+    alike = (each for each in used if len({_folder(it, each) for it in compared}) == 1)
+    preferred = [consumer_tfm, *(target.moniker for target in files if target), *alike]
     tfm = request.tfm or _shared_framework(compared, preferred)
     for name, (query, package) in packages.items():
         with _blaming(name):
@@ -98,16 +97,17 @@ def _blaming(side: str) -> Iterator[None]:
         raise
 
 
-def _find(text: str, call: Call, feeds: Feeds) -> Side | tuple[PackageQuery, Package]:
+def _find(text: str, call: Call) -> Side | tuple[PackageQuery, Package]:
     if _HANDLE.fullmatch(text):
         primary, *pinned = call.services.get(HandleStore).paths(text)
         return Side("handle", open_scope(call, primary, pinned).primary)
     query, path = PackageQuery.parse(text), locate(text, call)
     if path and is_package_file(path):
-        package = feeds.open_file(path)
+        package = workspace_feeds(call).open_file(path)
         return PackageQuery(package.id, package.version), package
     if query is None or (path and is_file(path)) or text.lower().endswith((".dll", ".exe", ".winmd")):
         return Side("path", open_scope(call, locate_assembly(text, call)).primary)
+    feeds = workspace_feeds(call)
     if not (query.version or package_versions(query.id, packages_folder(feeds.near))):
         with falling_back(ToolError):  # A bare name that is no cached package may be a framework assembly's.
             return Side("path", open_scope(call, locate_assembly(text, call)).primary)

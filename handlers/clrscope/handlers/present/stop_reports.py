@@ -19,8 +19,8 @@ from clrscope.generated.models.shared import (
     StopReport,
     ThrownException,
 )
-from clrscope.handlers.base.wire import to_json
 from clrscope.handlers.calls.call import Call
+from clrscope.handlers.calls.paging import wire_chars
 from clrscope.handlers.debug.breakpoints.bindings import BreakpointStatus
 from clrscope.handlers.debug.breakpoints.targets import BreakpointSpec
 from clrscope.handlers.debug.exceptions.report import ExceptionReport
@@ -76,7 +76,7 @@ def breakpoint_specs(requests: Sequence[BreakpointRequest] | None) -> list[Break
 def fitting(items: Sequence[Model], max_chars: int) -> int:
     """How many of the first items fit."""
     for count, item in enumerate(items):
-        max_chars -= len(to_json(item.to_wire())) + 1
+        max_chars -= wire_chars(item) + 1
         if max_chars < 0:
             return count
     return len(items)

@@ -10,6 +10,8 @@ from clrscope.handlers.resolve.context import Context
 def locate(text: str, context: Context) -> Path | None:
     """An existing file or folder. A relative path is tried in the workspace, working folder and search roots."""
     options = context.services.options
+    if Path(text).is_absolute() and stamp_of(path := absolute(text)):
+        return path
     roots = dict.fromkeys([*options.workspace_folders, Path.cwd(), *options.search_roots])
     # A path from Windows habits still means the same on other systems.
     for spelling in dict.fromkeys((text, text.replace("\\", "/"))):

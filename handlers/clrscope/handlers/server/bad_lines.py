@@ -2,10 +2,11 @@
 
 import json
 import logging
-from collections.abc import AsyncIterable, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 
 import mcp_types as types
-from anyio.streams.memory import MemoryObjectSendStream
+from anyio import EndOfStream
+from anyio.abc import ObjectReceiveStream
 from mcp.shared.message import SessionMessage
 from pydantic import ValidationError
 
@@ -13,19 +14,23 @@ Incoming = SessionMessage | Exception
 _log = logging.getLogger(__name__)
 
 
-async def relay(
-    source: AsyncIterable[Incoming],
-    server: MemoryObjectSendStream[Incoming],
-    reply: Callable[[SessionMessage], Awaitable[None]],
-) -> None:
-    async with server:
-        async for item in source:
-            if isinstance(item, ValidationError):
-                item = _without_mark(item)
-            for refusal in _refusals(item) if isinstance(item, ValidationError) else ():
-                _log.warning("A line from the client was refused: %s", refusal.error.message)
-                await reply(SessionMessage(refusal))
-            await server.send(item)
+class CheckedLines(ObjectReceiveStream[Incoming]):
+    def __init__(self, source: AsyncIterator[Incoming], reply: Callable[[SessionMessage], Awaitable[None]]) -> None:
+        self._source = source
+        self._reply = reply
+
+    async def receive(self) -> Incoming:
+        if (item := await anext(self._source, None)) is None:
+            raise EndOfStream
+        if isinstance(item, ValidationError):
+            item = _without_mark(item)
+        for refusal in _refusals(item) if isinstance(item, ValidationError) else ():
+            _log.warning("A line from the client was refused: %s", refusal.error.message)
+            await self._reply(SessionMessage(refusal))
+        return item
+
+    async def aclose(self) -> None:
+        """The source belongs to the transport."""
 
 
 def _without_mark(error: ValidationError) -> Incoming:

@@ -50,6 +50,7 @@ def build_server(services: Services) -> Server[Any]:
         on_completion=handlers.complete,
         on_subscriptions_listen=ListenHandler(handlers.changes),
     )
+    server.middleware.clear()  # Only OpenTelemetry spans, which nothing exports.
     server.add_notification_handler("notifications/roots/list_changed", types.NotificationParams, handlers.roots.forget)
     return server
 

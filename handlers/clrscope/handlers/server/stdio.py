@@ -12,7 +12,7 @@ from mcp.server.stdio import stdio_server
 
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.calls.tool_set import ToolSet
-from clrscope.handlers.server.bad_lines import Incoming, relay
+from clrscope.handlers.server.bad_lines import CheckedLines
 from clrscope.handlers.server.mcp_server import build_server
 
 
@@ -20,9 +20,8 @@ async def serve(profile: str) -> None:
     services = Services()
     services.get(ToolSet).start_with(profile)
     server = build_server(services)
-    relayed, read = anyio.create_memory_object_stream[Incoming]()
     async with stdio_server() as (lines, write), anyio.create_task_group() as tasks:
-        tasks.start_soon(relay, lines, relayed, write.send)
+        read = CheckedLines(lines, write.send)
         sys.stdout = sys.stderr  # A stray print would otherwise reach the client at exit.
         if sys.platform != "win32":
             tasks.start_soon(_exit_on_signal, services)

@@ -32,7 +32,9 @@ def obsolete_mark(entity: TypeDef | Member) -> str | None:
     """What the compiler says about a use: `warning SYSLIB0006: Thread.Abort is not supported.`"""
     if mark := _own_mark(entity):
         return mark
-    accessors = {"get": entity.getter, "set": entity.setter} if isinstance(entity, PropertyDef) else {}
+    if not isinstance(entity, PropertyDef):
+        return None
+    accessors = {"get": entity.getter, "set": entity.setter}
     marks = (f"on {word}, {mark}" for word, method in accessors.items() if method and (mark := _own_mark(method)))
     return " ".join(marks) or None
 

@@ -11,10 +11,12 @@ from clrscope.handlers.projects.workspace.walk import PROJECT_SUFFIXES
 
 def projects_beside(output: Path) -> list[Path]:
     """The project files beside the bin/ or obj/ that holds the folder, or the one of an artifacts layout."""
-    above = next((each.parent for each in (output, *output.parents) if each.name.lower() in ("bin", "obj")), None)
-    if above is None:
+    depths = [depth for depth, name in enumerate(output.parts) if name.lower() in ("bin", "obj")]
+    if not depths:
         return []
-    if found := [path for path in list_folder(above) if path.name.lower().endswith(PROJECT_SUFFIXES)]:
+    if found := [
+        path for path in list_folder(Path(*output.parts[: depths[-1]])) if path.name.lower().endswith(PROJECT_SUFFIXES)
+    ]:
         return found
     with falling_back(ToolError):
         assets = find_assets_file(output / "any.dll", Watch())
