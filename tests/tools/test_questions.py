@@ -49,6 +49,11 @@ def test_a_word_finds_types_that_are_not_named_so(desk):
     assert "class GZipStream" in text(desk.data("find_symbol", query="compress"))
 
 
+def test_a_word_is_not_found_inside_another(desk):
+    assert "Escalate(" in text(desk.data("find_symbol", query="senior hands"))
+    assert "Escalate(" not in text(desk.data("find_symbol", query="senior league"))
+
+
 def test_a_miss_offers_the_nearest_names(desk):
     assert "Nearest names: Ticket" in desk.data("find_symbol", query="Tiket")["note"]
     error = desk.error("show_api", "MemberNotFound", symbol="Ticket.Asign")

@@ -24,6 +24,7 @@ from clrscope.handlers.types.docs.prose import prose
 
 _ENTRY = re.compile(r'<member name="([^"]*)">\s*+<summary>([^<]*+(?:<(?!/summary>|member )[^<]*+)*+)</summary>')
 _MARKUP = re.compile(r'<(?:[^<>"]*+"(?:\w:)?(?:\w++\.)*+(\w*+))?[^<>]*+>')
+_SHORT_WORD = 2
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=\.) (?=[A-Z])|\n")
 
 
@@ -36,19 +37,23 @@ class Summaries:
         self.ids = list(self.markup)
 
     @lazy
-    def _searched(self) -> tuple[bytes, "array[int]"]:
-        """A line of name and words for each entry, in lower case, and where each line ends."""
+    def _searched(self) -> tuple[bytes, bytes, "array[int]"]:
+        """A line of name and words for each entry, the same in lower case, and where each line ends."""
         lines = "\n".join(f"{name.partition('(')[0]} {text}" for name, text in self.markup.items())
-        text = _MARKUP.sub(lambda tag: tag[1] or " ", lines.replace("\r", " ")).lower().encode("utf-8", "replace")
-        return text, array("I", accumulate(len(line) + 1 for line in text.split(b"\n")))
+        text = _MARKUP.sub(lambda tag: tag[1] or " ", lines.replace("\r", " ")).encode("utf-8", "replace")
+        return text, text.lower(), array("I", accumulate(len(line) + 1 for line in text.split(b"\n")))
 
     def positions_with(self, word: bytes) -> list[int]:
-        """Of the entries whose name or summary holds it."""
-        text, ends = self._searched
-        found, at = [], text.find(word)
+        """Of the entries in whose name or summary a word starts so. A very short one must be the whole word."""
+        text, lowered, ends = self._searched
+        found, at = [], lowered.find(word)
         while at >= 0:
-            found.append(position := bisect_right(ends, at))
-            at = text.find(word, ends[position])
+            starts = not text[at - 1 : at].isalpha() or text[at : at + 1].isupper()
+            after = at + len(word)
+            if starts and (len(word) > _SHORT_WORD or not text[after : after + 1].islower()):
+                found.append(position := bisect_right(ends, at))
+                after = ends[position]
+            at = lowered.find(word, after)
         return found
 
 
