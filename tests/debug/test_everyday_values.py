@@ -51,6 +51,8 @@ SCENES = {
         "ticket": "number 7 of Zoë, 2 tags",
         "urgent": "number 9 of Zoë, 2 tags",
         "computed": "Computed { Count = 4 }",
+        "counter": "{Counter}",
+        "boxed": "Crate { Gate = {Random} }",
     },
     "Web": {
         "context": "GET /orders/7?full=1, StatusCode = 201",

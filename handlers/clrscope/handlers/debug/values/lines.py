@@ -61,7 +61,7 @@ class LineWriter:
             text = await self._object_text(value, depth)
         if text is None and value.type.endswith("?"):
             return f"<some {short_type(value.type[:-1])}>"
-        return f"{{{short_type(value.text[1:-1])}}}" if text is None else text
+        return _type_only(value) if text is None else text
 
     def _max_chars(self, depth: int) -> int:
         return _NESTED_STRING_CHARS if depth else self._string_chars
@@ -114,6 +114,8 @@ class LineWriter:
                 texts.append(part)
             elif found := await stored_value(self._reader, value, part):
                 texts.append(await self._hole_text(found, part, depth))
+                if texts[-1] == _type_only(found):  # It would pass for the type of the whole.
+                    return None
             elif self._runner and not depth:
                 try:
                     texts.append(await self._hole_text(await self._runner.member(value, part.expression), part, depth))
@@ -169,7 +171,7 @@ class LineWriter:
         # The private state of framework objects is long, and says little.
         if _is_framework(value, layout) and not (is_tuple and layout.stored):
             return await self._display(value, layout, depth) or await self._own_text(value, layout, depth)
-        if not layout.stored:
+        if not layout.stored or "System.Delegate" in layout.names:
             return None
         parts = []
         members = await self._reader.read(value, layout.stored[: _MAX_PARTS[depth]])
@@ -178,6 +180,10 @@ class LineWriter:
                 parts.append(("" if is_tuple else f"{each.name} = ") + await self._part(each, depth))
         listed = ", ".join([*parts, "…"] if len(parts) < len(layout.stored) else parts)
         return f"({listed})" if is_tuple else f"{short_type(value.type)} {{ {listed} }}".removeprefix("anonymous ")
+
+
+def _type_only(value: Value) -> str:
+    return f"{{{short_type(value.text[1:-1])}}}"
 
 
 def _is_framework(value: Value, layout: Layout) -> bool:
