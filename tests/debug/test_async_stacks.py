@@ -30,7 +30,7 @@ def test_callers_await_and_a_finished_callee_is_none(debugger, relay, major):
     assert frames == report["stack"]
     outer, top = (values(debugger.data("variables", frameId=each["frameId"])) for each in frames[1:3])
     assert (outer["given"], outer["items"]) == ("2", "Count = 2 [2, 5]")
-    assert top == {"seed": "1", "label": '"top"', "result": "0"}
+    assert top == {"seed": "1", "label": '"top"', "result": "<unassigned>"}
 
     report = debugger.data("continue", timeoutMs=PATIENT)
     assert own_frames(report["stack"]) == [("Outer", line("outer-after"), False), *awaiting[1:]]

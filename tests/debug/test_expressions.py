@@ -100,5 +100,8 @@ def test_in_a_request_handler(debugger, major):
         "stock.reserve": "5",
     }
     assert {each: debugger.data("evaluate", expression=each)["value"] for each in answers} == answers
+    stock = debugger.data("evaluate", expression="stock")
+    assert "reserve = 5" in stock["value"]
+    assert values(debugger.data("variables", variablesReference=stock["variablesReference"]))["reserve"] == "5"
     assert re.search(r'"X-Tenant": \[?"acme"', debugger.data("evaluate", expression="Request.Headers")["value"])
     assert debugger.data("continue", timeoutMs=PATIENT)["output"].endswith("3 EUR")

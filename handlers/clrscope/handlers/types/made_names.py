@@ -76,3 +76,8 @@ def written_name(compiled: str) -> str:
     elif match := _LOCAL_FUNCTION.fullmatch(name):
         name = f"{match[1]}.{match[2]}.{match[3]}"
     return _ACCESSOR.sub(r".\2.\1", re.sub(r"\.<Main>\$?", ".Main", name))
+
+
+def primary_parameter(field_name: str) -> str | None:
+    """The parameter of a primary constructor that is kept in a field of this name."""
+    return field_name[1:-2] if field_name.startswith("<") and field_name.endswith(">P") else None

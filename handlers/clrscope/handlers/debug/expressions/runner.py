@@ -1,10 +1,15 @@
 """Runs the code that wording a value may need: a `values.lines.Runner`."""
 
+from dataclasses import replace
+
 from clrscope.handlers.base.errors import ErrorCode, ToolError
 from clrscope.handlers.debug.expressions.evaluation import evaluate_on
 from clrscope.handlers.debug.expressions.thrown import ThrownError
+from clrscope.handlers.debug.stops.bridge import ObstacleError
 from clrscope.handlers.debug.stops.stop import Stop
-from clrscope.handlers.debug.values.objects import Value
+from clrscope.handlers.debug.stops.variables import unavailable
+from clrscope.handlers.debug.values.objects import Layout, Value
+from clrscope.handlers.types.csharp.type_text import type_text
 
 
 class ProgramRunner:
@@ -17,6 +22,17 @@ class ProgramRunner:
 
     async def member(self, owner: Value, expression: str) -> Value:
         return await self._run(owner, expression, None)
+
+    async def captured(self, owner: Value, layout: Layout) -> list[Value]:
+        bridge, fields = self._stop.variables.bridge, layout.captured
+        try:
+            if not owner.path:
+                raise ObstacleError("its object came from a getter. Evaluate that first.")
+            loan = await bridge.reading_loan(owner, layout.lineage[0])
+            values = await bridge.hidden_fields(loan, [[each] for each in fields.values()])
+        except ObstacleError as error:
+            return [Value(name, type_text(each.type), unavailable(error.message)) for name, each in fields.items()]
+        return [replace(value, name=name) for name, value in zip(fields, values, strict=True)]
 
     async def _run(self, owner: Value, expression: str, declared: str | None) -> Value:
         try:

@@ -17,6 +17,7 @@ from clrscope.handlers.debug.start.holding import HOOK
 from clrscope.handlers.debug.stops.frames import Awaiter, Frame
 from clrscope.handlers.debug.stops.statements import own_assembly
 from clrscope.handlers.debug.stops.stop import Stop
+from clrscope.handlers.debug.stops.variables import UNASSIGNED
 from clrscope.handlers.debug.values.objects import Value
 from clrscope.handlers.metadata.schema import row_of
 from clrscope.handlers.types.references import methods_named
@@ -162,7 +163,11 @@ async def variables_of(stop: Stop, frame: Frame) -> list[Value]:
     """An awaiting frame's are copies, each with an expression that netcoredbg can evaluate in `frame.adapter_id`."""
     if frame.awaiter is None:
         return await stop.locals(frame)
-    return await _variables(stop, frame, frame.awaiter) if frame.document else []
+    if not frame.document:
+        return []
+    unassigned = {each.name for each in (await stop.scope(frame)).variables if not each.is_assigned}
+    held = await _variables(stop, frame, frame.awaiter)
+    return [Value(each.name, each.type, UNASSIGNED) if each.name in unassigned else each for each in held]
 
 
 async def _variables(stop: Stop, frame: Frame, awaiter: Awaiter) -> list[Value]:

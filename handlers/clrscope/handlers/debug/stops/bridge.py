@@ -16,12 +16,14 @@ from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.adapter.text import unquoted
 from clrscope.handlers.debug.program.code import CORE_LIBRARY
+from clrscope.handlers.debug.stops.positions import simple_name
 from clrscope.handlers.debug.values.objects import ObjectReader, Value
 from clrscope.handlers.toolchain.csharp import Compilation, compiled, find_sdk
 from clrscope.handlers.toolchain.processes import Programs
 from clrscope.handlers.types import known
 from clrscope.handlers.types.csharp.literals import quoted
 from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.members import Member
 
 _SOURCES = Path(__file__).parent / "in_program"
 _BRIDGE = "ClrScope.Bridge"
@@ -124,14 +126,15 @@ class Bridge:
         with falling_back(ToolError):
             await self._call(f"{_BRIDGE}.Abandon()", frame_id)
 
-    async def hidden_fields(self, owner: TypeDef, paths: Sequence[str], frame_id: int) -> list[Value]:
-        """Of `this`. Runs none of the program's code. A path is steps such as `Type:field`, joined by `/`."""
-        if needs_compiling(owner):
+    async def hidden_fields(self, holder: Loan, ways: Sequence[Sequence[Member]]) -> list[Value]:
+        """Runs none of the program's code. Each way leads from the holder, through fields, to a value."""
+        owner, frame_id = ways[0][0].declaring_type, holder.frame_id
+        if holder.kind == "Value" and needs_compiling(owner):
             raise ObstacleError("a generic or ref struct keeps it, so only evaluate can read it.")
         await self.open(frame_id)
-        loan = Loan("Value" if owner.is_value_type else "Copy", "this", frame_id)
-        holder = f'"{owner.module.mvid}", {owner.token if owner.is_value_type else 0}'
-        outcome = await self._start(f"Fields({quoted('|'.join(paths))}, {holder}", [loan], frame_id)
+        paths = "|".join("/".join(f"{simple_name(each.declaring_type)}:{each.name}" for each in way) for way in ways)
+        struct = f'"{owner.module.mvid}", {owner.token if holder.kind == "Value" else 0}'
+        outcome = await self._start(f"Fields({quoted(paths)}, {struct}", [holder], frame_id)
         if outcome.kind == "threw":
             raise ObstacleError(f"reading it gave {outcome.details.partition(chr(10))[0]}.")
         return await self.results(outcome, frame_id)

@@ -19,6 +19,7 @@ from clrscope.handlers.types.annotations import annotate_local
 from clrscope.handlers.types.csharp.literals import value_text
 from clrscope.handlers.types.csharp.type_text import identifier, type_text
 from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.made_names import primary_parameter
 from clrscope.handlers.types.members import FieldDef, MethodDef, PropertyDef
 
 _THIS_FIELDS = ("<>4__this", "$VB$Me")
@@ -26,7 +27,6 @@ _HOISTED = re.compile(r"<(.+)>5__([0-9]+)|\$VB\$ResumableLocal_(.+)\$([0-9]+)")
 _HOISTED_CLOSURE = re.compile(r"<>8__([0-9]+)")
 _LINK = re.compile(r"CS\$<>8__|\$VB\$(NonLocal_|Closure_)")
 _PLAIN_FIELD = re.compile(r"(?:\$VB\$Local_)?([^<>$@]+)")
-_PRIMARY_PARAMETER = re.compile(r"<(.+)>P")
 _F_SHARP_PLUMBING = re.compile(r"_arg[0-9]+|Data|ResumptionPoint|awaiter[0-9]*")
 _RANGE_VARIABLES = "<>h__TransparentIdentifier"
 _WHOLE_METHOD = range(2**31)
@@ -268,8 +268,8 @@ class _Walk:
     def _add_primary_parameters(self) -> None:
         if this := self._found.get("this"):
             for field in self._position.written_type.fields:
-                if match := _PRIMARY_PARAMETER.fullmatch(field.name):
-                    self._add(Variable(match[1], field.type, holder=this.holder or this, fields=(*this.fields, field)))
+                if name := primary_parameter(field.name):
+                    self._add(Variable(name, field.type, holder=this.holder or this, fields=(*this.fields, field)))
 
     def _names_around(self) -> Iterator[str]:
         """In a lambda or local function: the variables of the method that holds it."""

@@ -10,9 +10,9 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.base.services import Services
 from clrscope.handlers.debug.adapter.dap import RefusedError
-from clrscope.handlers.debug.stops.bridge import Bridge, ObstacleError
+from clrscope.handlers.debug.stops.bridge import Bridge, Loan, ObstacleError
 from clrscope.handlers.debug.stops.frames import Frame
-from clrscope.handlers.debug.stops.positions import Position, position_of, simple_name
+from clrscope.handlers.debug.stops.positions import Position, position_of
 from clrscope.handlers.debug.stops.scope import Variable, variables_at
 from clrscope.handlers.debug.stops.stores import Stores
 from clrscope.handlers.debug.values.objects import ObjectReader, Value, needs_guard
@@ -147,8 +147,9 @@ class VariableReader:
 
     async def _read_hidden(self, variables: list[Variable], frame: Frame) -> list[Value]:
         """All that netcoredbg hides is behind what it calls `this`."""
-        paths = ["/".join(f"{simple_name(f.declaring_type)}:{f.name}" for f in each.fields) for each in variables]
-        return await self.bridge.hidden_fields(variables[0].fields[0].declaring_type, paths, frame.adapter_id)
+        ways = [each.fields for each in variables]
+        this = Loan("Value" if ways[0][0].declaring_type.is_value_type else "Copy", "this", frame.adapter_id)
+        return await self.bridge.hidden_fields(this, ways)
 
 
 def _is_hidden(variable: Variable) -> bool:
@@ -165,4 +166,8 @@ def _printed_type(declared: TypeSig) -> str:
 
 
 def _unread(variable: Variable, cause: str) -> Value:
-    return Value(variable.name, type_text(variable.type), f"<unavailable: {cause}>")
+    return Value(variable.name, type_text(variable.type), unavailable(cause))
+
+
+def unavailable(cause: str) -> str:
+    return f"<unavailable: {cause}>"

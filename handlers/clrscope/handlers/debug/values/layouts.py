@@ -9,6 +9,7 @@ from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.debug.program.code import ProgramCode
 from clrscope.handlers.types import known
 from clrscope.handlers.types.definitions import TypeDef
+from clrscope.handlers.types.made_names import primary_parameter
 from clrscope.handlers.types.members import FieldDef, Member, PropertyDef
 
 _ROOTS = ("System.Object", "System.ValueType", "System.Enum")
@@ -42,6 +43,12 @@ class Layout:
     @property
     def stored(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.kind is not SlotKind.GETTER]
+
+    @property
+    def captured(self) -> dict[str, FieldDef]:
+        """The primary constructor parameters that the user's object keeps. netcoredbg hides them."""
+        fields = (each for owner in reversed(self.lineage) if self.is_own for each in owner.fields)
+        return {name: each for each in fields if (name := primary_parameter(each.name)) and not self.slot(name)}
 
     def slot(self, name: str) -> Slot | None:
         return next((slot for slot in self.slots if slot.name == name), None)

@@ -30,13 +30,16 @@ _TUPLES = ("System.ValueTuple`", "System.Tuple`", "System.Collections.Generic.Ke
 
 
 class Runner(Protocol):
-    """Runs compiled code in the program. Both methods raise ToolError when they cannot."""
+    """Runs compiled code in the program. The first two methods raise ToolError when they cannot."""
 
     async def items(self, sequence: Value, start: int, count: int) -> Value:
         """An array of that part of an `IEnumerable`."""
 
     async def member(self, owner: Value, expression: str) -> Value:
         """An expression that is written as if inside the owner's type."""
+
+    async def captured(self, owner: Value, layout: Layout) -> list[Value]:
+        """The values of `layout.captured`. One that cannot be read has the reason for its text."""
 
 
 class LineWriter:
@@ -171,14 +174,16 @@ class LineWriter:
         # The private state of framework objects is long, and says little.
         if _is_framework(value, layout) and not (is_tuple and layout.stored):
             return await self._display(value, layout, depth) or await self._own_text(value, layout, depth)
-        if not layout.stored or "System.Delegate" in layout.names:
+        if not (layout.stored or layout.captured) or "System.Delegate" in layout.names:
             return None
         parts = []
         members = await self._reader.read(value, layout.stored[: _MAX_PARTS[depth]])
+        if self._runner and layout.captured and not depth:
+            members = [*await self._runner.captured(value, layout), *members][: _MAX_PARTS[depth]]
         with suppress(OverBudgetError):
             for each in members:
                 parts.append(("" if is_tuple else f"{each.name} = ") + await self._part(each, depth))
-        listed = ", ".join([*parts, "…"] if len(parts) < len(layout.stored) else parts)
+        listed = ", ".join([*parts, "…"] if len(parts) < len(layout.stored) + len(layout.captured) else parts)
         return f"({listed})" if is_tuple else f"{short_type(value.type)} {{ {listed} }}".removeprefix("anonymous ")
 
 

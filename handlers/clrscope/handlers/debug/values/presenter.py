@@ -74,7 +74,8 @@ class Presenter:
         most = 2 * self._string_chars + _LENGTH_NOTE_CHARS
         if len(text) > most:
             text = f"{text[:most]}…"
-        is_expandable = inner.is_object and inner.size and inner.type not in STRUCT_TEXT
+        has_members = inner.size or (await self._reader.layout(inner)).captured
+        is_expandable = inner.is_object and has_members and inner.type not in STRUCT_TEXT
         return Shown(value.name, value.type, text, inner if is_expandable else None)
 
     async def _sequence(self, value: Value) -> Container | None:
@@ -145,7 +146,12 @@ class Presenter:
                 shown.append(await self.show(read[slot.name]))
             elif isinstance(slot.member, PropertyDef):
                 shown.append(Shown(slot.name, type_text(slot.member.type), "<getter not run>", None))
-        return Children(shown, len(slots))
+        if not (self._runner and layout.captured):
+            return Children(shown, len(slots))
+        if len(page) < count:
+            captured = (await self._runner.captured(value, layout))[max(start - len(slots), 0) :]
+            shown += [await self.show(each) for each in captured[: count - len(page)]]
+        return Children(shown, len(slots) + len(layout.captured))
 
     async def _unknown_children(self, value: Value, start: int, count: int, run_getters: bool) -> Children:
         """For a type that was made at run time, whose fields cannot be told from its getters."""
