@@ -23,8 +23,17 @@ SUITES = (
     ),
     *("tests/toolchain", "tests/debug/test_invoke.py"),
 )
-_DOWNLOADING_TEST = "tests/toolchain/test_ilspy.py::test_conda_forge_comes_next_and_its_copy_is_checked"
-"""Everything is fetched on the Linux side, since Wine's certificate checks fail behind a proxy."""
+_DESELECTED = (
+    # Everything is fetched on the Linux side, since Wine's certificate checks fail behind a proxy.
+    "tests/toolchain/test_ilspy.py::test_conda_forge_comes_next_and_its_copy_is_checked",
+    "tests/tools/test_spellings.py::test_a_path[diagnose_process.dump]",
+    # Under Wine 8 the fixture's own runtime dies or hangs in these, before clrscope is asked.
+    "tests/analysis/test_binary_breaks.py::test_the_swap_really_breaks_the_program",
+    "tests/analysis/test_binary_breaks.py::test_find_missing_references_predicts_each_exception_and_no_other",
+    "tests/analysis/test_binary_breaks.py::test_check_upgrade_impact_predicts_each_exception_and_no_other",
+    "tests/analysis/test_explain_stack_trace.py::test_a_field_initialiser_is_shown_for_the_constructor_that_runs_it",
+    "tests/debug/test_invoke.py::test_failures_while_running[Unruly.Overflow",
+)
 _PYTHON_VERSION = "3.12"
 """The first whose `stat` and `fstat` disagree on Windows."""
 _PREFIX = cache_folder() / "wine"
@@ -122,7 +131,8 @@ def main(arguments):
     _lend_dotnet_8()
     _install_wheels()
     names_tests = any(each.startswith("tests") for each in arguments)
-    command = ["wine", r"C:\python\python.exe", "-c", _PYTEST, f"--deselect={_DOWNLOADING_TEST}", *arguments]
+    command = ["wine", r"C:\python\python.exe", "-c", _PYTEST, *(f"--deselect={each}" for each in _DESELECTED)]
+    command += arguments
     command += () if names_tests else SUITES
     # Under Wine 8, Python cannot start with a file as its output.
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}

@@ -128,3 +128,9 @@ def test_any_text_gives_a_consistent_trace(text):
     trace = parse_trace(text + "\n   at Last.Frame()")
     assert trace.entries[-1].frame.name == "Last.Frame"
     assert all(0 <= entry.exception < len(trace.exceptions) for entry in trace.entries)
+
+
+@pytest.mark.quick
+def test_syslog_with_windows_paths():
+    clean = "System.Exception: bad\n   at Shop.Pay() in C:\\new\\Shop.cs:line 4\n   at Shop.Main()\n"
+    assert summary(FORMS["syslog"](clean)) == summary(clean)

@@ -70,7 +70,9 @@ def test_saved_files_read_the_same_as_clean_ones(xml_project_server, projects, t
         path.write_bytes(FORMS[form](before.decode("utf-8-sig"), path))
         changed += path.read_bytes() != before
     assert changed
-    assert answers(xml_project_server, root) == clean
+    # Where the file system ignores case, a path keeps the case in which it was written.
+    fold = str.lower if form == "other case" and (root / "CLASSIC").exists() else str
+    assert fold(answers(xml_project_server, root)) == fold(clean)
 
 
 @pytest.mark.parametrize("solution", ["central/All.slnx", "classic/Old.sln"])

@@ -29,6 +29,7 @@ def run_in_market(*arguments, cwd):
     home, version = _home(), reference_pack(major=8).parent.parent.name
     settings = [f"-p:NetCoreTargetingPackRoot={home / 'dotnet' / 'packs'}", f"-p:Net8Packs={version}"]
     settings += [f"-p:RestoreSources={home / 'feed'}", f"-p:RestorePackagesPath={home / 'packages'}"]
+    settings += ["-p:DisableTransitiveFrameworkReferenceDownloads=true"]  # Windows would want its desktop pack.
     return run_dotnet(*arguments, "--disable-build-servers", *settings, cwd=cwd)
 
 

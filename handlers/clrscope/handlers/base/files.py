@@ -22,10 +22,12 @@ class Stamp(NamedTuple):
     size: int
     changed_ns: int
     """Catches a copy that keeps the size and the modification time."""
+    file_id: int
+    """Catches a replacement on Windows, where `changed_ns` is the time of creation and is handed on."""
 
 
 def _stamp(status: os.stat_result) -> Stamp:
-    return Stamp(status.st_mtime_ns, status.st_size, status.st_ctime_ns)
+    return Stamp(status.st_mtime_ns, status.st_size, status.st_ctime_ns, status.st_ino)
 
 
 def stamp_of(path: Path) -> Stamp | None:
@@ -42,7 +44,7 @@ def _is_unchanged(path: Path, stamp: Stamp | None) -> bool:
         status = os.stat(str(path))  # noqa: PTH116
     except (OSError, ValueError):
         return _bundle_stamp(path.parent) == stamp
-    return (status.st_mtime_ns, status.st_size, status.st_ctime_ns) == stamp
+    return (status.st_mtime_ns, status.st_size, status.st_ctime_ns, status.st_ino) == stamp
 
 
 def _bundle_stamp(path: Path) -> Stamp | None:

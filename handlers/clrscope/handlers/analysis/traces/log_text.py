@@ -39,10 +39,11 @@ def _unwrapped(line: str) -> list[str]:
         return strings
     if not is_escaped:
         return []
+    line = line.replace("#012", "\n").replace("#015", "")
     # Some loggers escape line ends and leave the backslashes of paths single.
     if re.search(r"\b[A-Za-z]:\\(?!\\|n )", line):
         return [_ESCAPED_LINE_END.sub("\n", line)]
-    return [_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), line).replace("#012", "\n").replace("#015", "")]
+    return [_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), line)]
 
 
 def _json_strings(line: str) -> Iterator[str]:
