@@ -63,6 +63,7 @@ def run_dotnet(*arguments, major=10, cwd=None, stdin=None, check=True):
         input=stdin or "",
         capture_output=True,
         encoding="utf-8",
+        errors="replace",
         timeout=900,
     )
     assert not check or result.returncode == 0, result.stdout + result.stderr
