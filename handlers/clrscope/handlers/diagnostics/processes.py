@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from clrscope.handlers.base.files import absolute, is_file
 from clrscope.handlers.resolve.programs import assembly_beside
 
 _MAX_LISTED = 30
-_RUNTIMES = ("libcoreclr.so", "libcoreclr.dylib", "coreclr.dll")
+_RUNTIMES = ("libcoreclr.so", "coreclr.dll")
 
 
 class DotnetProcess(NamedTuple):
@@ -58,10 +59,11 @@ def describe_process(process_id: int) -> DotnetProcess | None:
 
 def _hosting_runtime(process_id: int) -> DotnetProcess | None:
     """A custom host. Reading a process's libraries is too slow to do for all of them."""
-    with contextlib.suppress(psutil.Error, OSError, AttributeError):  # macOS has no memory_maps.
-        process = psutil.Process(process_id)
-        if any(Path(each.path).name.lower() in _RUNTIMES for each in process.memory_maps()):
-            return DotnetProcess(process_id, process.name(), None)
+    if sys.platform != "darwin":  # Which has no memory_maps.
+        with contextlib.suppress(psutil.Error, OSError):
+            process = psutil.Process(process_id)
+            if any(Path(each.path).name.lower() in _RUNTIMES for each in process.memory_maps()):
+                return DotnetProcess(process_id, process.name(), None)
     return None
 
 
