@@ -178,6 +178,6 @@ class Direct:
 
     async def _list_item(self, owner: Value, declared: NamedType, index: str) -> tuple[Value, TypeSig] | None:
         fields = await self._reader.fields(owner, "_items", "_size") if owner.type.startswith(_PRINTED_LIST) else {}
-        if len(fields) < 2 or int(index) >= int(fields["_size"].text):
+        if len(fields) < 2 or not fields["_size"].text.isdigit() or int(index) >= int(fields["_size"].text):
             return None
         return (await self._reader.elements(fields["_items"], int(index), 1))[0], declared.arguments[0]
