@@ -9,7 +9,7 @@ USER_UNHANDLED = {"exception": "user-unhandled"}
 
 
 @BOTH
-@pytest.mark.parametrize("scene", ["index", "index-async"])
+@pytest.mark.parametrize("scene", ["index", "index-async", "overtake"])
 def test_a_throw_inside_the_framework_has_the_user_s_locals(debugger, relay, scene, major):
     report = relay(scene, major=major)
     assert_stopped_at(report, scene, "Relay")

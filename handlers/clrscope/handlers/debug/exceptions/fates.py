@@ -8,6 +8,8 @@ import asyncio
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from clrscope.handlers.base.log import falling_back
+from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.exceptions.catches import Catching, library_catches, user_catch
 from clrscope.handlers.debug.exceptions.nulls import identity
 from clrscope.handlers.debug.exceptions.report import stage_of, thrown_type
@@ -23,6 +25,7 @@ from clrscope.handlers.types.members import MethodDef
 
 _COLLECTORS = ("System.Linq.", "System.Collections.", "System.Threading.Tasks.Task.When")
 """They hand a task on to the user's code, which will await it."""
+_MAX_THREADS, _MAX_USER_FRAMES = 16, 3
 _AWAITING = ("GetAwaiter", "ConfigureAwait")
 _BLOCKING = ("GetResult", "Wait", "get_Result")
 _FILTER = "A catch with a `when` filter in {} may yet take it."
@@ -72,12 +75,31 @@ async def _fate(stop: Stop) -> Fate:
         return flight.escaped() if flight.is_in_task else _OPEN
     found = await callers(stop)
     was_in_task, flight.is_in_task = flight.is_in_task, True
-    fate = await asyncio.to_thread(flight.through, found.frames[: found.direct])
+    is_unawaited = was_in_task and not (found.frames or found.problem or found.is_blocked)
+    awaiting = await _caller_under_way(stop, flight.callee) if is_unawaited else found.frames[: found.direct]
+    fate = await asyncio.to_thread(flight.through, awaiting)
     if fate is None and found.direct is None:
         doubt = _UNKNOWN if found.problem else None if found.is_blocked else _NOBODY
         fate = flight.escaped(doubt)
     # netcoredbg itself reports one that leaves a task's delegate.
     return fate if fate and (was_in_task or fate.stage == "unhandled") else _OPEN
+
+
+async def _caller_under_way(stop: Stop, callee: str) -> list[Frame]:
+    """A method that resumes at once can throw before its caller, on another thread, has reached the await."""
+
+    def calls_it(frame: Frame) -> bool:
+        points = points_at(frame, stop.program.code)[:1]
+        return any(each.name == callee for method, point in points for each in calls_in(method, point))
+
+    for thread_id in [each for each in await stop.adapter.threads() if each != stop.thread_id][:_MAX_THREADS]:
+        with falling_back(RefusedError):  # A thread that has not started has no stack.
+            frames = await stop.frames(thread_id)
+            frames = frames[: edge.depth] if (edge := boundary(frames)) else frames
+            for frame in [each for each in frames if each.document][:_MAX_USER_FRAMES]:
+                if await asyncio.to_thread(calls_it, frame):
+                    return frames[frames.index(frame) :]
+    return []
 
 
 @dataclass
