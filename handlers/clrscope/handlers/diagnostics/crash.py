@@ -41,10 +41,10 @@ def _cause(thread: ThrowingThread, code: Code) -> tuple[int, str] | None:
     names = [code.raw_name(each) for each in thread.stack]
     # The runtime stands these types in for the two ways to die with no exception.
     stand_in = thread.exceptions[0].type if thread.exceptions else None
-    if stand_in == _FAIL_FAST or any(name.startswith("System.Environment.") and "FailFast" in name for name in names):
-        is_sure = any("FailFast" in name for name in names)
-        what = "Environment.FailFast was called" if is_sure else "Environment.FailFast, or a fatal error, ended it"
-        return _FAILING_FAST, f"{what} at {code.site(thread.stack)}."
+    if any(name.startswith("System.Environment.") and "FailFast" in name for name in names):
+        return _FAILING_FAST, f"Environment.FailFast was called at {code.site(thread.stack)}."
+    if stand_in == _FAIL_FAST:
+        return _FAILING_FAST, f"Environment.FailFast, or a fatal error, ended it at {code.site(thread.stack)}."
     if names and is_waiting(names[0]):  # In a catch block, or deep in a recursion, but alive.
         return None
     if thread.is_out_of_stack or stand_in == _OVERFLOW:

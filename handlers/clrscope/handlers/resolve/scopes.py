@@ -32,11 +32,9 @@ def locate_place(text: str, context: Context, *, with_code: bool = False) -> Pla
     if framework := named_framework(text):
         return framework
     is_name = re.fullmatch(r"[\w. -]+", text) and not (locate(text, context) or locate(f"{text}.dll", context))
-    if is_name and not assembly_named(text, context.services.options.search_roots):
-        return (
-            project_named(text, context) or _library_named(text, context, with_code) or locate_assembly(text, context)
-        )
-    return locate_assembly(text, context)
+    is_free = is_name and not assembly_named(text, context.services.options.search_roots)
+    found = is_free and (project_named(text, context) or _library_named(text, context, with_code))
+    return found or locate_assembly(text, context)
 
 
 def _library_named(name: str, context: Context, with_code: bool) -> Path | None:

@@ -7,9 +7,8 @@ from clrscope.handlers.debug.expressions.evaluation import evaluate_on
 from clrscope.handlers.debug.expressions.thrown import ThrownError
 from clrscope.handlers.debug.stops.bridge import ObstacleError
 from clrscope.handlers.debug.stops.stop import Stop
-from clrscope.handlers.debug.stops.variables import unavailable
+from clrscope.handlers.debug.stops.variables import unread
 from clrscope.handlers.debug.values.objects import Layout, Value
-from clrscope.handlers.types.csharp.type_text import type_text
 
 
 class ProgramRunner:
@@ -31,7 +30,7 @@ class ProgramRunner:
             loan = await bridge.reading_loan(owner, layout.lineage[0])
             values = await bridge.hidden_fields(loan, [[each] for each in fields.values()])
         except ObstacleError as error:
-            return [Value(name, type_text(each.type), unavailable(error.message)) for name, each in fields.items()]
+            return [unread(name, each.type, error.message) for name, each in fields.items()]
         return [replace(value, name=name) for name, value in zip(fields, values, strict=True)]
 
     async def _run(self, owner: Value, expression: str, declared: str | None) -> Value:

@@ -40,8 +40,6 @@ _MUTE_SECONDS = 3
 _OVERFLOW_CHECKS = 10
 _OVERFLOW_CHECK_SECONDS = 0.2
 _ANSWER_SECONDS = 1
-_LIBRARY_WARNING = "You are debugging a Release build of "
-"""netcoredbg says so of each package that has symbols. A breakpoint in one has its own message."""
 _log = logging.getLogger(__name__)
 
 
@@ -85,8 +83,6 @@ class Run(Lifetime):
         self.variables = VariableReader(self.reader, self._services)
 
     def _on_event(self, event: str, body: Body) -> None:
-        if event == "output" and body["output"].startswith(_LIBRARY_WARNING):
-            return
         super()._on_event(event, body)
         if event == "breakpoint":
             self.bindings.note(RawBreakpoint.of(body["breakpoint"]))

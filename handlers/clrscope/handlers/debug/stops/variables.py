@@ -89,7 +89,7 @@ class VariableReader:
                 value = hidden.get(each.name) or await self.value(each, frame, listed)
                 values.append(replace(value, name=each.name))
             except ObstacleError as error:
-                values.append(_unread(each, error.message))
+                values.append(unread(each.name, each.type, error.message))
         return values
 
     async def value(self, variable: Variable, frame: Frame, listed: dict[str, Value] | None = None) -> Value:
@@ -142,7 +142,7 @@ class VariableReader:
         try:
             values = await self._read_hidden(variables, frame) if variables else []
         except ToolError as error:
-            values = [_unread(each, error.message) for each in variables]
+            values = [unread(each.name, each.type, error.message) for each in variables]
         return {variable.name: value for variable, value in zip(variables, values, strict=True)}
 
     async def _read_hidden(self, variables: list[Variable], frame: Frame) -> list[Value]:
@@ -165,9 +165,5 @@ def _printed_type(declared: TypeSig) -> str:
     return KEYWORDS.get(name := full_name(declared), name.replace("+", "."))
 
 
-def _unread(variable: Variable, cause: str) -> Value:
-    return Value(variable.name, type_text(variable.type), unavailable(cause))
-
-
-def unavailable(cause: str) -> str:
-    return f"<unavailable: {cause}>"
+def unread(name: str, declared: TypeSig, cause: str) -> Value:
+    return Value(name, type_text(declared), f"<unavailable: {cause}>")

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from clrscope.handlers.base.errors import ToolError
+from clrscope.handlers.base.lazy import lazy
 from clrscope.handlers.debug.program.code import ProgramCode
 from clrscope.handlers.types import known
 from clrscope.handlers.types.definitions import TypeDef
@@ -44,7 +45,7 @@ class Layout:
     def stored(self) -> list[Slot]:
         return [slot for slot in self.slots if slot.kind is not SlotKind.GETTER]
 
-    @property
+    @lazy
     def captured(self) -> dict[str, FieldDef]:
         """The primary constructor parameters that the user's object keeps. netcoredbg hides them."""
         fields = (each for owner in reversed(self.lineage) if self.is_own for each in owner.fields)

@@ -14,9 +14,8 @@ def projects_beside(output: Path) -> list[Path]:
     depths = [depth for depth, name in enumerate(output.parts) if name.lower() in ("bin", "obj")]
     if not depths:
         return []
-    if found := [
-        path for path in list_folder(Path(*output.parts[: depths[-1]])) if path.name.lower().endswith(PROJECT_SUFFIXES)
-    ]:
+    above = Path(*output.parts[: depths[-1]])
+    if found := [path for path in list_folder(above) if path.name.lower().endswith(PROJECT_SUFFIXES)]:
         return found
     with falling_back(ToolError):
         assets = find_assets_file(output / "any.dll", Watch())
