@@ -99,13 +99,14 @@ def dispatch(tool, arguments, monitor=None):
     return anyio.run(run)
 
 
-def test_a_client_hears_progress(server, calls):
+def test_a_client_hears_progress(server, calls_copy):
+    """Of a copy, since the project beside a build is read first, unless the server already knows it."""
     heard = []
 
     async def listen(done, total, message):
         heard.append((done, total, message))
 
-    arguments = {"assemblyPath": str(calls), "additionalAssemblies": [str(calls.parent)], "noCache": True}
+    arguments = {"assemblyPath": str(calls_copy), "additionalAssemblies": [str(calls_copy.parent)], "noCache": True}
     server.run("call_tool", "find_callers", arguments | SCANS["find_callers"], progress_callback=listen)
     server.run("list_tools")
     assert heard[0][::2] == (0, "Calls.dll")
