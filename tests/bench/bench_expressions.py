@@ -21,6 +21,8 @@ _PATHS = {
     "A static field": ("Customer.GetterRuns", "0"),
     "A string in an auto-property": ("customer.Name", '"Zoë"'),
 }
+_UNMEASURED = "A string that the report did not measure"
+"""It has no target: netcoredbg tells a string's length only by running code, which the earlier release did not."""
 
 
 def _launch(server, program):
@@ -46,10 +48,11 @@ def _paths(command, program):
     """Each is asked once at a stop, so that no answer comes from an earlier one."""
     with RawServer(command) as server:
         _launch(server, program)
-        times = {title: [] for title in _PATHS}
+        times = {title: [] for title in (*_PATHS, _UNMEASURED)}
         for _ in range(_STOPS):
             for title, pair in _PATHS.items():
                 times[title].append(_seconds(server, *pair))
+            times[_UNMEASURED].append(_seconds(server, "problem._message", '"kept"'))
             server.timed("restart", timeoutMs=PATIENT)
         for title, (fixture, scene) in _STEPS.items():
             server.timed("terminate")
@@ -72,7 +75,8 @@ def measure(options):
     yield Row("Later compiled expressions", statistics.median(t for each in runs for t in each[1:]), "s", 0.3)
     commands = [CLRSCOPE, *filter(None, [options.earlier])]
     samples = [[_paths(command, program) for command in commands] for _ in range(options.runs)]
-    for title in (*_PATHS, *_STEPS):
+    for title in (*_PATHS, _UNMEASURED, *_STEPS):
         now, *earlier = (statistics.median(run[title] for run in each) for each in zip(*samples, strict=True))
         yield Row(title, now * 1000, "ms")
-        yield from (Row(f"{title}, against the earlier release", now / each, "x", 1) for each in earlier)
+        target = None if title == _UNMEASURED else 1
+        yield from (Row(f"{title}, against the earlier release", now / each, "x", target) for each in earlier)

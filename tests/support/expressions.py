@@ -11,7 +11,8 @@ from tests.support.expression_generator import generated_source
 from tests.support.till import PATIENT, apphost_of, at
 
 FRAMES = (
-    *("top-level", "static", "instance", "async", "iterator", "lambda", "async lambda", "local function"),
+    *("top-level", "static", "instance", "async", "dynamic", "dynamic in a lambda", "iterator", "lambda"),
+    *("async lambda", "local function"),
     *("captured", "generic", "struct", "constructor", "nested", "generic async", "async iterator", "catch"),
     *("ref struct", "interface", "generated"),
 )

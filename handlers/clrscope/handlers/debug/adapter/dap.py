@@ -78,7 +78,8 @@ class Connection:
             self._waiting[number] = asyncio.get_running_loop().create_future()
             self._send({"seq": number, "type": "request", "command": command, "arguments": arguments})
             try:
-                response = await asyncio.wait_for(self._waiting[number], seconds)
+                async with asyncio.timeout(seconds):
+                    response = await self._waiting[number]
             except TimeoutError:
                 message = f"The debugger did not answer '{command}' within {seconds:g} s."
                 raise ToolError(ErrorCode.DEBUGGER_FAILED, message) from None

@@ -78,6 +78,7 @@ class Bindings:
         """Our own breakpoints, which run to a line or stand in for a step that netcoredbg cannot make."""
         self.foresees = False
         """Whether each throw is judged, because async code may leave it unhandled."""
+        self._foreseen_with: object = None
         self._is_watching_throws = True
         self._adapter = adapter
         self._program = program
@@ -154,7 +155,9 @@ class Bindings:
         names = tuple(sorted({kind if kind == "user-unhandled" else "all" for kind in kinds}))
         wanted, throws = ExceptionFilters(names), self._program.first_throws
         is_async = has_async_code if "user-unhandled" in names else can_crash_in_async_code
-        self.foresees = self._program.just_my_code and await asyncio.to_thread(is_async, self._program.code)
+        if self._foreseen_with != (grounds := (is_async, len(self._program.code.loaded))):
+            self.foresees = self._program.just_my_code and await asyncio.to_thread(is_async, self._program.code)
+            self._foreseen_with = grounds
         if self._is_watching_throws and self._program.just_my_code and "all" not in names:
             if self.foresees:
                 wanted = ExceptionFilters(names, f"!{' '.join(sorted(throws.muted))}")

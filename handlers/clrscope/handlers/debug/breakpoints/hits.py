@@ -17,8 +17,8 @@ from clrscope.handlers.debug.expressions.thrown import ThrownError
 from clrscope.handlers.debug.program.first_throws import NULL_REFERENCE
 from clrscope.handlers.debug.program.output import OutputBuffer
 from clrscope.handlers.debug.stops.stop import Stop
-from clrscope.handlers.debug.values.exact import whole_string
 from clrscope.handlers.debug.values.presenter import Presenter
+from clrscope.handlers.debug.values.strings import whole_string
 
 
 async def check_expressions(spec: BreakpointSpec, services: Services) -> None:

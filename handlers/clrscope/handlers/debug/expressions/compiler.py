@@ -32,6 +32,7 @@ _REFERENCES = (
     "System.Security.Cryptography",
     "System.Text.Encoding.Extensions",
     "System.Text.Json",
+    "System.Text.RegularExpressions",
     "System.Threading",
 )
 _SECONDS = 60

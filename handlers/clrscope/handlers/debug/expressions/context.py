@@ -1,5 +1,6 @@
 """Describes to the compiler the place where an expression stands: a `Frame` of roslyn/Program.cs."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from clrscope.handlers.debug.expressions.spelling import (
     spelt,
 )
 from clrscope.handlers.debug.program.code import CORE_LIBRARY, ProgramCode
+from clrscope.handlers.debug.program.sources import SourceMap
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.positions import Position
 from clrscope.handlers.debug.stops.scope import Variable
@@ -28,6 +30,7 @@ from clrscope.handlers.types.definitions import TypeDef
 Context = dict[str, Any]
 
 _POINTER = "a pointer cannot be handed to compiled code. `variables` shows what it points to."
+_OBJECT = re.compile(r"(?<![@\w])object\b")
 _FILE_LEVELS = 2
 """The project's imports, and the file's."""
 
@@ -83,6 +86,21 @@ def frame_context(frame: Frame, position: Position, variables: Sequence[Variable
         },
         "variables": [_variable(each, own) for each in (*variables, *holders.values())],
     }
+
+
+def may_hide_dynamic(frame: Frame, context: Context, expression: str) -> bool:
+    """Whether the expression may use a variable of a state machine that is `dynamic` in the source."""
+    loose = (each["name"] for each in context["variables"] if _OBJECT.search(each["type"]))
+    return frame.is_state_machine and any(name in expression for name in loose)
+
+
+def source_place(position: Position, sources: SourceMap) -> Context | None:
+    """A `SourcePlace` of roslyn/Program.cs. Blocks."""
+    point, symbols = position.point, compiler_options(position.pdb).get("define", "").split(",")
+    if point.document.language != "C#" or not (file := sources.recorded(point.document.path)):
+        return None
+    text = "\n".join(sources.lines(file))
+    return {"text": text, "symbols": [*filter(None, symbols)], "line": point.line, "column": point.column}
 
 
 def exception_variable(printed: str) -> dict[str, Any]:

@@ -17,8 +17,10 @@ from clrscope.handlers.debug.expressions.context import (
     bare_context,
     exception_variable,
     frame_context,
+    may_hide_dynamic,
     object_context,
     references,
+    source_place,
 )
 from clrscope.handlers.debug.expressions.direct import Direct, is_simple
 from clrscope.handlers.debug.expressions.thrown import ThrownError
@@ -155,6 +157,8 @@ class _Evaluation:
     async def _context(self, text: str) -> Context:
         if position := self._scope.position:
             context = await asyncio.to_thread(frame_context, self._frame, position, self._scope.variables)
+            if may_hide_dynamic(self._frame, context, text):
+                context["source"] = await asyncio.to_thread(source_place, position, self._stop.program.sources)
         elif self._frame.document:
             cause = "its assembly or PDB on disk is not the one that is running, or its method cannot be told."
             raise ObstacleError(cause, "Use restart, or step to another line.")

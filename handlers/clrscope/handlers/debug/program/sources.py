@@ -108,6 +108,10 @@ class SourceMap:
         file = self.recorded(recorded)
         return str((file and self.local_path(file)) or recorded)
 
+    def found_path(self, recorded: str) -> str | None:
+        """What `display_path` gives, if the file has been found before. This one does not block."""
+        return str(path) if (path := self._local.get(recorded)) else None
+
     def change_warning(self, file: SourceFile) -> str | None:
         path = self.local_path(file)
         if path is None or file.document.hash_algorithm is None or _was_compiled(path, file.document):

@@ -32,6 +32,7 @@ from clrscope.handlers.debug.session.stepping import (
     remaining_command,
 )
 from clrscope.handlers.debug.start.kinds import Start
+from clrscope.handlers.debug.stops.departures import Departure
 from clrscope.handlers.debug.stops.stop import Stop
 from clrscope.handlers.debug.stops.variables import VariableReader
 from clrscope.handlers.debug.values.objects import ObjectReader
@@ -74,6 +75,7 @@ class Run(Lifetime):
         """The step is on its way back from a breakpoint that did not stop."""
         self._following: Step | None = None
         """Our own, which was sent in place of the command that the user gave."""
+        self._departure: Departure | None = None
         self._is_pause_wanted = False
 
     async def connect(self, executable: Path | None, breakpoints: list[Breakpoint]) -> None:
@@ -158,6 +160,8 @@ class Run(Lifetime):
                 return
             try:
                 await self.bindings.catch_up()
+                if self._departure:
+                    await self._departure.carry_to(stop)
                 is_in_probe = self.probes is not None and self.probes.is_inside(stop)
                 if command := await (self._command_in_probe(stop) if is_in_probe else self._onward_command(stop)):
                     self._is_detour = command == "stepOut" or is_in_probe
@@ -251,6 +255,7 @@ class Run(Lifetime):
 
     async def _send_resume(self, stop: Stop, command: Resume, thread_id: int) -> None:
         self._following = await following_step(stop, command, thread_id, self.bindings)
+        self._departure = await Departure.of(stop, thread_id) if command in ("next", "stepIn") else None
         if self.probes:
             self.probes.set_paused(False)
         await self.adapter.resume(self._following.command if self._following else command, thread_id)

@@ -14,7 +14,7 @@ from clrscope.handlers.debug.stops.stores import Place, Stores
 from clrscope.handlers.metadata.bodies import read_body
 from clrscope.handlers.metadata.constants import Constant
 from clrscope.handlers.metadata.pdb_scopes import LocalConstant, constants_at, hoisted_scopes, locals_at
-from clrscope.handlers.metadata.typesigs import OBJECT, NamedType, TypeSig, substitute, without_ref
+from clrscope.handlers.metadata.typesigs import OBJECT, ByRefType, NamedType, TypeSig, substitute, without_ref
 from clrscope.handlers.types.annotations import annotate_local
 from clrscope.handlers.types.csharp.literals import value_text
 from clrscope.handlers.types.csharp.type_text import identifier, type_text
@@ -74,6 +74,8 @@ class Variable:
     is_shared: bool = False
     """A lambda or local function writes it, so a call may change it."""
     is_shown: bool = True
+    place: Place | None = None
+    """Where it is, if nothing but this call of the method can write there."""
 
 
 def variables_at(position: Position, stores: Stores, *, is_mid_statement: bool) -> list[Variable]:
@@ -90,7 +92,6 @@ class _Walk:
         self._found: dict[str, Variable] = {}
         self._parameters: set[str] = set()
         self._captured: list[tuple[FieldDef, range]] = []
-        self._places: dict[str, Place] = {}
         self._stale_names: set[str] = set()
         """Of closures that are out of scope. netcoredbg finds them before later variables of the same name."""
 
@@ -121,7 +122,7 @@ class _Walk:
         if variable.root and variable.name in self._stale_names:
             variable = replace(variable, root="", problem=_HIDDEN_BY_NAME)
         if self._is_optimised and variable.root:
-            variable = replace(variable, write_problem=_OPTIMISED)
+            variable = replace(variable, write_problem=_OPTIMISED, place=None)
         if "@" in simple_name(self._method.declaring_type) and _F_SHARP_PLUMBING.fullmatch(variable.name):
             variable = replace(variable, is_shown=False)
         self._found.setdefault(variable.name, variable)
@@ -151,9 +152,11 @@ class _Walk:
                 holder = Variable(each.name, each.type, each.name, problem=_IN_QUERY, is_shown=False)
                 self._add_range_variables(holder, each.type, ())
             elif each.name:
-                is_assigned = each.ref_kind != "out" or self._may_be_written(("argument", slot), _WHOLE_METHOD)
+                place = ("argument", slot)
+                is_assigned = each.ref_kind != "out" or self._may_be_written(place, _WHOLE_METHOD)
                 self._parameters.add(each.name)
-                self._add(Variable(each.name, without_ref(each.type), identifier(each.name), is_assigned=is_assigned))
+                variable = Variable(each.name, without_ref(each.type), identifier(each.name), is_assigned=is_assigned)
+                self._add(replace(variable, place=None if each.ref_kind else place))
 
     def _add_range_variables(self, holder: Variable, declared: TypeSig, way: tuple[PropertyDef, ...]) -> None:
         """After a `let` or a second `from`, a query's variables travel together in nested anonymous objects."""
@@ -184,9 +187,10 @@ class _Walk:
             elif closure and _LINK.match(each.name):
                 self._add_held(Variable(each.name, declared, each.name, problem=_NO_NAME, is_shown=False), closure, ())
             elif "$" not in each.name and "@" not in each.name:
-                seen, self._places[each.name] = first[each.slot], ("local", each.slot)
-                is_assigned = self._may_be_written(("local", each.slot), each.scope)
-                variable = Variable(each.name, declared, identifier(each.name), is_assigned=is_assigned)
+                seen, place = first[each.slot], ("local", each.slot)
+                is_assigned = self._may_be_written(place, each.scope)
+                own = None if isinstance(types[each.slot], ByRefType) else place
+                variable = Variable(each.name, declared, identifier(each.name), is_assigned=is_assigned, place=own)
                 if not seen.start <= offset < seen.end or seen.name != each.name:
                     variable = replace(variable, root="", problem=_SPLIT_SCOPE)
                 elif each.name in self._found:
@@ -214,8 +218,8 @@ class _Walk:
                 else:
                     self._stale_names |= {each.name for each in closure.fields}
             elif hoisted and (scope := self._hoisted_scope(int(hoisted[2]) - 1)):
-                self._places[hoisted[1]], is_assigned = place, self._may_be_written(place, scope)
-                self._add(Variable(hoisted[1], field.type, identifier(hoisted[1]), is_assigned=is_assigned))
+                variable = Variable(hoisted[1], field.type, identifier(hoisted[1]), place=place)
+                self._add(replace(variable, is_assigned=self._may_be_written(place, scope)))
             elif not _PLAIN_FIELD.fullmatch(field.name):
                 continue
             elif field.name in self._parameters and own_scope:
@@ -225,7 +229,8 @@ class _Walk:
                 is_assigned = is_machine or is_shared or not own_scope or self._may_be_written(place, own_scope)
                 self._parameters |= {field.name} if is_machine else set()
                 variable = Variable(field.name, field.type, identifier(field.name), closure=owner.name.full)
-                self._add(replace(variable, is_assigned=is_assigned, is_shared=is_shared))
+                own = place if own_scope and not is_shared else None
+                self._add(replace(variable, is_assigned=is_assigned, is_shared=is_shared, place=own))
 
     def _add_held(self, holder: Variable, owner: TypeDef, way: tuple[FieldDef, ...]) -> None:
         """Fields of a closure or state machine that netcoredbg takes for an ordinary object."""
@@ -253,9 +258,8 @@ class _Walk:
         place = (closure.name.full, field.name)
         is_shared = self._stores.elsewhere(place, self._method)
         writes = self._stores.passed(place, self._position, scope, is_mid_statement=self._is_mid_statement)
-        moved = replace(parameter, closure=closure.name.full, is_shared=is_shared, write_problem=_CAPTURED)
-        for name, its_place in self._places.items():
-            delegate = self._found[name]
+        moved = replace(parameter, closure=closure.name.full, is_shared=is_shared, write_problem=_CAPTURED, place=None)
+        for delegate, its_place in [(each, each.place) for each in self._found.values() if each.place]:
             # Only at the start of a statement is it certain which assignments have been passed.
             is_ready = delegate.root and self._stores.passed(its_place, self._position, scope, is_mid_statement=False)
             if is_ready and delegate.is_assigned and self._stores.holds_delegate_of(its_place, closure, self._method):

@@ -45,6 +45,8 @@ class Stop:
         """What reports have worked out."""
         self.read: dict[Frame, dict[str, Value]] = {}
         """The variables that have been listed."""
+        self.unchanged: dict[Frame, dict[str, Value]] = {}
+        """Variables that hold what they did at the stop before, as they were read then."""
         self.forget_values()
         self.earlier_locals: dict[str, object] | None = None
         """What the report compares with, to say which locals changed."""
@@ -119,7 +121,7 @@ class Stop:
 
     async def locals(self, frame: Frame) -> list[Value]:
         """What the source has in scope, under its names."""
-        values = await self.variables.values(await self.scope(frame), frame)
+        values = await self.variables.values(await self.scope(frame), frame, self.unchanged.get(frame, {}))
         self.read[frame] = {each.name: each for each in values if each.path}
         return values
 
@@ -127,11 +129,12 @@ class Stop:
         """Call before the user's own code runs, or a value is set."""
         self.memo.clear()
         self.read.clear()
+        self.unchanged.clear()
         self.reader.whole_strings.clear()
 
     async def file_of(self, frame: Frame) -> str | None:
-        document = frame.document or frame.library_document
-        return await asyncio.to_thread(self.program.sources.display_path, document) if document else None
+        document, sources = frame.document or frame.library_document, self.program.sources
+        return document and (sources.found_path(document) or await asyncio.to_thread(sources.display_path, document))
 
     def id_of(self, thing: object) -> int:
         """netcoredbg's numbers start again at each stop. Ours never repeat, so an old one cannot be misread."""

@@ -1,4 +1,4 @@
-"""Where a method's IL writes its variables, which tells whether one holds anything yet. All of it blocks."""
+"""Where a method's IL writes its variables, which tells whether one holds anything yet, or may have changed."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -16,8 +16,9 @@ from clrscope.handlers.types.members import MethodDef
 Place = tuple[str, str | int]
 """("local", slot), ("argument", slot), or a type's full name and its field."""
 
-_FAMILIES = {"stloc": "local", "ldloca": "local", "ldarg": "argument"}
-"""An `out` parameter is written through the address that `ldarg` gives."""
+_SLOTS = {"stloc": "local", "ldloca": "local", "starg": "argument", "ldarga": "argument", "ldarg": "argument"}
+_ASSIGNING = ("stloc", "starg", "stfld")
+_ADDRESSING = ("ldloca", "ldarga", "ldflda")
 _UNCHANGED_BY_CALLS = ("System.Int", "System.UInt", "System.Nullable", "System.Date", "System.Time", "System.Guid")
 
 
@@ -30,24 +31,49 @@ class Stores:
     """Of one method as it was written: its own body, its lambdas, its local functions and its state machines."""
 
     def __init__(self, position: Position) -> None:
+        """Blocks."""
         self._stores: dict[Place, list[Store]] = defaultdict(list)
         self._code: dict[int, list[Instruction]] = {}
-        # An iterator goes on after `yield` by a jump from its start, which is no path from its earlier code.
-        is_iterator = any(each.name == "<>2__current" for each in position.method.declaring_type.fields)
-        self._flow = None if is_iterator else MethodFlow.of(position.method)
-        module = position.method.assembly.module
+        self._is_iterator = any(each.name == "<>2__current" for each in position.method.declaring_type.fields)
+        self._flow = MethodFlow.of(position.method)
+        points = position.pdb.sequence_points(position.method.row)
+        self._statements = {each.offset: (each.line, each.column) for each in points if not each.is_hidden}
+        self._module = module = position.method.assembly.module
         parts = {each.row for each in _parts(position.written_type, position.written_method)}
         for row in {position.method.row, *parts}:
             body = read_body(module, row)
             code = self._code[row] = body.instructions() if body else []
             for index, each in enumerate(code):
                 family = each.opcode.family
-                if family in _FAMILIES:
-                    self._stores[_FAMILIES[family], each.operand].append(Store(row, each.offset))
-                elif family == "stfld" or (family == "ldflda" and not _only_reads(code[index + 1 : index + 4], module)):
-                    self._stores[_owner(each.operand, module), module.name(each.operand)].append(
-                        Store(row, each.offset)
-                    )
+                is_read = family == "ldflda" and _only_reads(code[index + 1 : index + 4], module)
+                # An `out` parameter is written through the address that `ldarg` gives.
+                if family in (*_ASSIGNING, *_ADDRESSING, "ldarg") and not is_read:
+                    self._stores[self._place(each)].append(Store(row, each.offset))
+        self._addressed = {self._place(e) for e in self._code[position.method.row] if e.opcode.family in _ADDRESSING}
+
+    def _place(self, instruction: Instruction) -> Place:
+        if kind := _SLOTS.get(instruction.opcode.family):
+            return kind, instruction.operand
+        return _owner(instruction.operand, self._module), self._module.name(instruction.operand)
+
+    def between(self, origin: Position, arrival: Position) -> set[Place] | None:
+        """What may be written from one statement to the next. None unless `arrival` can directly follow `origin`."""
+        if self._flow is None:
+            return None
+        start = self._statements.get(origin.point.offset)
+        pending = [offset for offset, statement in self._statements.items() if statement == start]
+        passed: dict[int, Instruction] = {}
+        following = set()
+        while pending:
+            if (statement := self._statements.get(offset := pending.pop(), start)) != start:
+                following.add(statement)
+            elif offset not in passed:
+                passed[offset] = self._flow.at(offset)
+                pending += self._flow.successors(passed[offset])
+        if self._statements.get(arrival.point.offset) not in following:
+            return None
+        # An address may be kept and written through later.
+        return self._addressed | {self._place(each) for each in passed.values() if each.opcode.family in _ASSIGNING}
 
     def elsewhere(self, place: Place, method: MethodDef) -> bool:
         return any(each.method != method.row for each in self._stores.get(place, ()))
@@ -68,7 +94,8 @@ class Stores:
 
     def _can_reach(self, writes: set[int], here: int, scope: range) -> bool:
         """False where all of them are on another branch."""
-        if self._flow is None:
+        # An iterator goes on after `yield` by a jump from its start, which is no path from its earlier code.
+        if self._flow is None or self._is_iterator:
             return True
         last, _ = self._flow.reaching(
             self._flow.at(here), lambda each: each.offset in writes or each.offset == scope.start

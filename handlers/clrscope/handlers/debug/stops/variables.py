@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -31,9 +31,20 @@ class Scope(NamedTuple):
     position: Position | None
     """None if nothing is known of the frame's code."""
     variables: list[Variable]
+    stores: Stores | None = None
 
     def named(self, name: str) -> Variable | None:
         return next((each for each in self.variables if each.name == name), None)
+
+    def unchanged_since(self, earlier: "Scope") -> set[str]:
+        """The variables that one step from there to here cannot have assigned."""
+        if not (self.position and earlier.position and self.stores) or self.stores is not earlier.stores:
+            return set()
+        written = self.stores.between(earlier.position, self.position)
+        if written is None:
+            return set()
+        common = {(each.name, each.place) for each in self.variables} & {(e.name, e.place) for e in earlier.variables}
+        return {name for name, place in common if place and place not in written}
 
 
 class VariableReader:
@@ -63,7 +74,7 @@ class VariableReader:
             if position := position_of(frame, self.reader.code):
                 key = (frame.module_id, position.method.row)
                 stores = self._stores[key] = self._stores.get(key) or Stores(position)
-                return Scope(position, variables_at(position, stores, is_mid_statement=is_mid_statement))
+                return Scope(position, variables_at(position, stores, is_mid_statement=is_mid_statement), stores)
         return Scope(None, [])
 
     async def _placed(self, variable: Variable, frame: Frame, callers: Sequence[Frame]) -> Variable:
@@ -73,13 +84,13 @@ class VariableReader:
         for caller in (each for each in callers if each.module_id == frame.module_id):
             found = (await self._own_scope(caller, True)).named(variable.name)
             if found and found.closure == variable.closure and (found.root or found.problem):
-                return replace(found, type=variable.type, frame_id=caller.adapter_id)
+                return replace(found, type=variable.type, frame_id=caller.adapter_id, place=None)
         return replace(variable, problem=_NO_CALLER)
 
-    async def values(self, scope: Scope, frame: Frame) -> list[Value]:
+    async def values(self, scope: Scope, frame: Frame, unchanged: Mapping[str, Value]) -> list[Value]:
         """One that cannot be read has the reason for its text."""
         shown = [each for each in scope.variables if each.is_shown]
-        listed = await self._listed(scope, frame)
+        listed = await self._listed(scope, frame, unchanged)
         if scope.position is None:
             return list(listed.values())
         hidden = await self._hidden([each for each in shown if _is_hidden(each)], frame)
@@ -107,7 +118,7 @@ class VariableReader:
             return (await self._read_hidden([variable], frame))[0]
         try:
             if variable.holder:
-                holder = (listed or await self._listed(Scope(None, []), frame))[variable.holder.root]
+                holder = (listed or await self._listed(Scope(None, []), frame, {}))[variable.holder.root]
                 return await self.reader.field(holder, *(each.name for each in variable.fields))
             if listed and variable.frame_id is None and (value := listed.get(variable.root.removeprefix("@"))):
                 return replace(value, expression=variable.root)
@@ -117,13 +128,14 @@ class VariableReader:
             cause = "the debugger cannot reach it at this point; the code may be optimised."
             raise self.bridge.breakdown or ObstacleError(cause, "Step once, or build with -c Debug.") from None
 
-    async def _listed(self, scope: Scope, frame: Frame) -> dict[str, Value]:
+    async def _listed(self, scope: Scope, frame: Frame, unchanged: Mapping[str, Value]) -> dict[str, Value]:
         """What netcoredbg lists, by name. Less if that would print a value that it cannot print quickly or at all."""
         guarded = {}
         for each in scope.variables:
             if each.root and each.frame_id is None and needs_guard(_declared(each)):
-                value = await self.reader.guarded(each.root, frame.adapter_id, _declared(each))
-                if value and (value.is_array or _SURROGATE.match(value.text)):
+                value = unchanged.get(each.name)
+                value = value or await self.reader.guarded(each.root, frame.adapter_id, _declared(each))
+                if value and (_is_large_array(value) or _SURROGATE.match(value.text)):
                     guarded[each.root.removeprefix("@")] = value
         if not guarded:
             try:
@@ -150,6 +162,10 @@ class VariableReader:
         ways = [each.fields for each in variables]
         this = Loan("Value" if ways[0][0].declaring_type.is_value_type else "Copy", "this", frame.adapter_id)
         return await self.bridge.hidden_fields(this, ways)
+
+
+def _is_large_array(value: Value) -> bool:
+    return value.is_array and value.size > 0 and not value.reference
 
 
 def _is_hidden(variable: Variable) -> bool:

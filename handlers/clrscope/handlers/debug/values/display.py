@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from clrscope.handlers.debug.values.containers.opening import content, open_container
-from clrscope.handlers.debug.values.exact import whole_string
 from clrscope.handlers.debug.values.objects import Layout, ObjectReader, Value
 from clrscope.handlers.debug.values.scalars import utf16_length
+from clrscope.handlers.debug.values.strings import whole_string
 
 _PART = re.compile(r"""\\([{}])|\{((?:[^{}"]|"(?:[^"\\]|\\.)*")+?)((?:\s*,\s*(?:nq|nse|d|h|ac|raw))*)\s*\}|(.)""", re.S)
 _PATH = re.compile(r"(?:this\.)?(\w+(?:\.\w+)*)")

@@ -1,6 +1,6 @@
-"""The whole value, where netcoredbg's text loses part of it.
+"""The whole number, where netcoredbg's text loses part of it.
 
-It prints one digit too few of a floating-point number, 32 bits of an enum or `nint`, and a string up to its first NUL.
+It prints one digit too few of a floating-point number, and 32 bits of an enum or `nint`.
 """
 
 import math
@@ -8,9 +8,7 @@ import struct
 
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
-from clrscope.handlers.debug.adapter.text import unquoted
 from clrscope.handlers.debug.values.objects import ObjectReader, Value
-from clrscope.handlers.debug.values.scalars import utf16_length
 from clrscope.handlers.metadata.constants import shortest_single
 from clrscope.handlers.types.csharp.literals import enum_text, real_text
 from clrscope.handlers.types.csharp.type_text import KEYWORDS
@@ -75,23 +73,3 @@ async def _enum_text(reader: ObjectReader, value: Value) -> str:
         return value.text
     (number,) = await reader.children(value.reference, value.frame, 0, 1)
     return enum_text(int(number.text), "", lineage[0]).replace(".", "").removeprefix("()")
-
-
-async def whole_string(reader: ObjectReader, value: Value) -> str:
-    """Asks the program for the length, which is the only way to tell that something is missing."""
-    text, key = unquoted(value.text), (value.path, value.frame, value.text)
-    with falling_back(RefusedError, KeyError, ValueError):
-        if key not in reader.whole_strings:
-            length = int((await reader.call(value, "get_Length()")).text)
-            is_cut = length > utf16_length(text)
-            reader.whole_strings[key] = await _with_nuls(reader, value, text, length) if is_cut else text
-    return reader.whole_strings.get(key, text)
-
-
-async def _with_nuls(reader: ObjectReader, value: Value, start: str, length: int) -> str:
-    # A NUL is where two copies with different stand-ins differ.
-    first, second = [unquoted((await reader.call(value, f"Replace('\\0', '{each}')")).text) for each in "ab"]
-    text = "".join(one if one == other else "\0" for one, other in zip(first, second, strict=True))
-    if utf16_length(text) == length - 1:  # It ends in the first half of a surrogate pair.
-        text += chr(int((await reader.call(value, f"get_Chars({length - 1}) + 0")).text))
-    return text if text.startswith(start) else start

@@ -59,7 +59,7 @@ def layout_of(code: ProgramCode, name: str) -> Layout:
     """Blocks."""
     try:
         lineage = code.lineage(name)
-        members = [each for owner in lineage if owner.name.full not in _ROOTS for each in _listed_members(owner)]
+        members = [each for owner in below_roots(lineage) for each in _listed_members(owner)]
         instance = [member for member in members if not member.is_static]
         slots: dict[str, Slot] = {}
         for position, member in enumerate(instance):
@@ -73,6 +73,10 @@ def layout_of(code: ProgramCode, name: str) -> Layout:
     # Static members count as one entry.
     size = len(instance) + (len(members) > len(instance))
     return Layout(lineage, list(slots.values()), size, bool(lineage) and code.is_own(lineage[0].assembly))
+
+
+def below_roots(lineage: list[TypeDef]) -> list[TypeDef]:
+    return [each for each in lineage if each.name.full not in _ROOTS]
 
 
 def _listed_members(definition: TypeDef) -> Iterator[Member]:

@@ -1,18 +1,20 @@
 """A value as one readable line."""
 
+import math
 from contextlib import suppress
 from typing import Protocol
 
 from clrscope.handlers.base.errors import ToolError
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
-from clrscope.handlers.debug.adapter.text import unquoted
 from clrscope.handlers.debug.values.containers.container import Container, Item
 from clrscope.handlers.debug.values.containers.opening import content, open_container
 from clrscope.handlers.debug.values.display import Hole, display_parts, stored_value
-from clrscope.handlers.debug.values.exact import scalar_text, whole_string
+from clrscope.handlers.debug.values.exact import scalar_text
+from clrscope.handlers.debug.values.layouts import below_roots
 from clrscope.handlers.debug.values.objects import Layout, ObjectReader, OverBudgetError, SlotKind, Value
 from clrscope.handlers.debug.values.scalars import STRUCT_TEXT, short_type, string_text
+from clrscope.handlers.debug.values.strings import part_string, whole_string
 from clrscope.handlers.debug.values.summaries import SUMMARIES, Subject, json_line
 from clrscope.handlers.debug.values.unions import union_case
 from clrscope.handlers.types.csharp.literals import quoted
@@ -24,8 +26,8 @@ _MAX_DEPTH = 2
 _MAX_PARTS = (10, 5)
 """Items or members shown, by depth."""
 _NESTED_STRING_CHARS = 60
+_LENGTH_NOTE_CHARS = 30
 _JSON_NODES = ("System.Text.Json.Nodes.JsonObject", "System.Text.Json.Nodes.JsonArray")
-_ROOTS = ("System.Object", "System.ValueType")
 _TUPLES = ("System.ValueTuple`", "System.Tuple`", "System.Collections.Generic.KeyValuePair`")
 
 
@@ -50,7 +52,15 @@ class LineWriter:
         self._string_chars = string_chars
         self._runner = runner
         self._is_thorough = is_thorough
-        """Whether to spend a call into the program on the length of each nested string too."""
+        """Whether to measure every nested string, however many there are."""
+        self._room = math.inf
+        """At most this much of the part that is being written will be left after the cut. No more is read."""
+
+    async def line(self, value: Value) -> str:
+        """Cut to about twice a string's length."""
+        most = self._room = 2 * self._string_chars + _LENGTH_NOTE_CHARS
+        text = await self.text(value)
+        return f"{text[:most]}…" if len(text) > most else text
 
     async def text(self, value: Value, depth: int = 0) -> str:
         if value.text.startswith('"'):
@@ -70,7 +80,7 @@ class LineWriter:
         return _NESTED_STRING_CHARS if depth else self._string_chars
 
     async def _string(self, value: Value, depth: int) -> str:
-        return await whole_string(self._reader, value) if self._is_thorough or not depth else unquoted(value.text)
+        return await (whole_string if self._is_thorough or not depth else part_string)(self._reader, value)
 
     async def _object_text(self, outer: Value, depth: int) -> str | None:
         outer = await self._reader.unwrapped(outer)
@@ -130,8 +140,7 @@ class LineWriter:
 
     async def _own_text(self, value: Value, layout: Layout, depth: int) -> str | None:
         """What `ToString` gives, if it says more than the type's name. It may call the user's code."""
-        owners = (each for each in layout.lineage if each.name.full not in _ROOTS)
-        if self._runner and not depth and any(methods_named(each, "ToString") for each in owners):
+        if self._runner and not depth and any(methods_named(each, "ToString") for each in below_roots(layout.lineage)):
             with falling_back(ToolError):
                 text = await self._string(await self._runner.member(value, 'this.ToString() ?? ""'), depth)
                 return f"{short_type(value.type)} {{ {' '.join(text[: self._string_chars].split())} }}"
@@ -148,12 +157,13 @@ class LineWriter:
         if length is not None and (depth >= _MAX_DEPTH or not length):
             return f"Count = {length}"
         most = _MAX_PARTS[depth] if depth < _MAX_DEPTH else 0
-        parts, seen = [], 0
+        parts: list[str] = []
+        seen = 0
         with suppress(OverBudgetError):
             # One more than is shown tells whether a chain of unknown length goes on.
             async for item in container.items(0, most + 1 if length is None else min(length, most)):
                 if (seen := seen + 1) <= most:
-                    parts.append(await self._item_text(item, depth + 1))
+                    await self._add_part(parts, "", item, depth)
             length = seen if length is None and seen <= most else length
         if length == 0:
             return "Count = 0"
@@ -162,9 +172,17 @@ class LineWriter:
             f"{{{listed}}}" if container.has_keys else f"[{listed}]"
         )
 
-    async def _item_text(self, item: Item, depth: int) -> str:
-        key = f"{await self.text(item.key, depth)}: " if item.key else ""
-        return key + await self.text(item.value, depth)
+    async def _add_part(self, parts: list[str], label: str, item: Item, depth: int) -> None:
+        room = self._room
+        self._room -= sum(len(each) + len(", ") for each in parts) + len(label)
+        try:
+            if self._room < 0:
+                parts.append(label)
+                return
+            key = f"{await self._part(item.key, depth)}: " if item.key else ""
+            parts.append(label + key + await self._part(item.value, depth))
+        finally:
+            self._room = room
 
     async def _members_text(self, value: Value, layout: Layout, depth: int) -> str | None:
         if case := await union_case(self._reader, value, layout):
@@ -176,13 +194,13 @@ class LineWriter:
             return await self._display(value, layout, depth) or await self._own_text(value, layout, depth)
         if not (layout.stored or layout.captured) or "System.Delegate" in layout.names:
             return None
-        parts = []
+        parts: list[str] = []
         members = await self._reader.read(value, layout.stored[: _MAX_PARTS[depth]])
         if self._runner and layout.captured and not depth:
             members = [*await self._runner.captured(value, layout), *members][: _MAX_PARTS[depth]]
         with suppress(OverBudgetError):
             for each in members:
-                parts.append(("" if is_tuple else f"{each.name} = ") + await self._part(each, depth))
+                await self._add_part(parts, "" if is_tuple else f"{each.name} = ", Item(each), depth)
         listed = ", ".join([*parts, "…"] if len(parts) < len(layout.stored) + len(layout.captured) else parts)
         return f"({listed})" if is_tuple else f"{short_type(value.type)} {{ {listed} }}".removeprefix("anonymous ")
 

@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from cachetools import LRUCache
+
 from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
 from clrscope.handlers.debug.adapter.netcoredbg import Adapter
@@ -31,6 +33,7 @@ _ARRAY = re.compile(r"\{.*\[([0-9, .]+)\](?:\[,*\])*\}")
 _MAY_BE_GUARDED = re.compile(
     r"(?:char|object|dynamic|(?:System\.[\w.]*?)?(?:Array|I(?:ReadOnly)?(?:Enumerable|Collection|List)(?:<.*>)?))\??"
 )
+_MAX_REMEMBERED_PARTS = 10_000
 _GETTER_COST = 3
 """Running even an empty getter resumes the program, which takes several times as long as a read."""
 
@@ -55,6 +58,11 @@ class Value:
     def path(self) -> str:
         """An expression that gives this value again and changes nothing. Empty if there is none."""
         return "" if self.is_computed or self.expression.startswith((".", "[")) else self.expression
+
+    @property
+    def sighting(self) -> tuple[str, int, str]:
+        """The same for two readings of one place at a stop, unless it has visibly changed."""
+        return self.path, self.frame, self.text
 
     @property
     def is_null(self) -> bool:
@@ -85,8 +93,10 @@ class ObjectReader:
         self.code = code
         self.cost = 0
         """Grows with each request, so that callers can bound their work the same way on every machine."""
-        self.whole_strings: dict[tuple[str, int, str], str] = {}
-        """By path, frame and printed text. The stop forgets them."""
+        self.whole_strings: dict[tuple[str, int, str], str | None] = {}
+        """By sighting; None for one that could not be measured. The stop forgets them."""
+        self.uncut_parts: LRUCache[int, bool] = LRUCache(_MAX_REMEMBERED_PARTS)
+        """See `strings.part_string`."""
         self._limit = math.inf
         self._layouts: dict[str, Layout] = {}
         self._probes = Probes(adapter)
@@ -99,6 +109,14 @@ class ObjectReader:
             yield
         finally:
             self._limit = outer
+
+    @contextmanager
+    def uncharged(self) -> Iterator[None]:
+        cost, limit, self._limit = self.cost, self._limit, math.inf
+        try:
+            yield
+        finally:
+            self.cost, self._limit = cost, limit
 
     def _charge(self, cost: int) -> None:
         if self.cost >= self._limit:

@@ -17,7 +17,6 @@ from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.made_names import is_moved_type
 from clrscope.handlers.types.members import PropertyDef
 
-_LENGTH_NOTE_CHARS = 30
 _KEY_CHARS = 60
 _COST_PER_VALUE = 80
 _COST_PER_PAGE = 1500
@@ -70,10 +69,7 @@ class Presenter:
     async def _shown(self, value: Value, writer: LineWriter, cost: float) -> Shown:
         inner = await self._reader.unwrapped(value)
         with self._reader.limited(cost if inner.is_object else math.inf):
-            text = await writer.text(inner)
-        most = 2 * self._string_chars + _LENGTH_NOTE_CHARS
-        if len(text) > most:
-            text = f"{text[:most]}…"
+            text = await writer.line(inner)
         has_members = inner.size or (await self._reader.layout(inner)).captured
         is_expandable = inner.is_object and has_members and inner.type not in STRUCT_TEXT
         return Shown(value.name, value.type, text, inner if is_expandable else None)

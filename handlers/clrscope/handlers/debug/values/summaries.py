@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from clrscope.handlers.debug.adapter.text import type_arguments, unquoted
-from clrscope.handlers.debug.values.exact import whole_string
 from clrscope.handlers.debug.values.objects import ObjectReader, Value
 from clrscope.handlers.debug.values.scalars import short_type, string_text
+from clrscope.handlers.debug.values.strings import whole_string
 
 _HTTP = "Microsoft.AspNetCore.Http"
 _MAX_MESSAGE_CHARS = 400

@@ -45,6 +45,27 @@ internal sealed class AnonymousTypes(IAssemblySymbol? assembly)
         ];
     }
 
+    /// <summary>
+    /// `with` takes only a type that the compiler knows to be anonymous, so on one of the assembly's it becomes a call of the
+    /// constructor, whose parameters are named after the members. Null if the expression has no such `with`.
+    /// </summary>
+    public static string? WithoutWith(ExpressionSyntax expression, SemanticModel model)
+    {
+        var all = expression.DescendantNodesAndSelf().OfType<WithExpressionSyntax>().ToList();
+        foreach (var with in all.Where(each => each.Initializer.Expressions.All(part => part is AssignmentExpressionSyntax { Left: IdentifierNameSyntax })))
+        {
+            if (model.GetTypeInfo(with.Expression).Type is not INamedTypeSymbol type || !type.Name.StartsWith(Prefix))
+                continue;
+            var given = with.Initializer.Expressions.Cast<AssignmentExpressionSyntax>().Select(each => (((IdentifierNameSyntax)each.Left).Identifier, each.Right)).ToList();
+            var original = $"__with{all.Count}";
+            var kept = type.InstanceConstructors[0].Parameters.Select(each => each.Name).Except(given.Select(each => each.Identifier.ValueText));
+            var arguments = given.Select(each => $"{each.Identifier}: {each.Right}").Concat(kept.Select(each => $"@{each}: {original}.@{each}"));
+            var call = $"(({with.Expression}) switch {{ var {original} => true ? new({string.Join(", ", arguments)}) : {original} }})";
+            return expression.ToString().Remove(with.SpanStart - expression.SpanStart, with.Span.Length).Insert(with.SpanStart - expression.SpanStart, call);
+        }
+        return null;
+    }
+
     private static SimpleNameSyntax? LastName(ExpressionSyntax expression) => expression switch
     {
         MemberAccessExpressionSyntax access => access.Name,

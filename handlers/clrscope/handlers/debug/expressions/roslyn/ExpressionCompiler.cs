@@ -34,7 +34,7 @@ internal sealed class ExpressionCompiler
         _parsing = new CSharpParseOptions(version is > LanguageVersion.Default and < LanguageVersion.CSharp12 ? LanguageVersion.CSharp12 : version);
         _empty = References.For(frame);
         _own = (IAssemblySymbol)_empty.GetAssemblyOrModuleSymbol(_empty.References.First())!;
-        _frame = frame;
+        _frame = frame.Source is { } place ? frame with { Variables = DynamicVariables.Restored(frame, place, _empty, _parsing) } : frame;
     }
 
     public static Reply Compile(Request request)
@@ -128,9 +128,11 @@ internal sealed class ExpressionCompiler
         return onType.Errors.Count == 0 ? onType : onThis;
     }
 
-    private (Reply Reply, List<Diagnostic> Errors) Attempt(CSharpCompilation empty, List<string> usings, Qualifier names)
+    private (Reply Reply, List<Diagnostic> Errors) Attempt(CSharpCompilation empty, List<string> usings, Qualifier names) =>
+        Attempt(empty, usings, names, names.Rewrite(_expression) + "\n");
+
+    private (Reply Reply, List<Diagnostic> Errors) Attempt(CSharpCompilation empty, List<string> usings, Qualifier names, string text)
     {
-        var text = names.Rewrite(_expression) + "\n";
         var source = new Source(_frame, names, $"_ = ({text});", usings);
 
         // A first look tells the types, on which the code around the expression depends.
@@ -141,7 +143,9 @@ internal sealed class ExpressionCompiler
         var run = tree.GetRoot().DescendantNodes().OfType<MethodDeclarationSyntax>().First(each => each.Identifier.Text == "__Run");
         var body = run.Body!.Statements.OfType<TryStatementSyntax>().Single().Block;
         var expression = body.DescendantNodes().OfType<ParenthesizedExpressionSyntax>().First().Expression;
-        // A query provider must see the `new` itself, and `with` needs a type that the compiler knows to be anonymous.
+        if (AnonymousTypes.WithoutWith(expression, model) is { } constructing)
+            return Attempt(empty, usings, names, constructing + "\n");
+        // A query provider must see the `new` itself, and a mistake is best told of the text as it was written.
         if (names.AnonymousTypes.Factories.Count > 0 && (HasExpressionTree(model, expression) || model.GetDiagnostics(expression.Span).Any(IsError)))
             return Attempt(empty, usings, names.WithNewAnonymousTypes());
         var type = model.GetTypeInfo(expression).Type;

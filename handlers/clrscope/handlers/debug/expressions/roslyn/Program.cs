@@ -46,7 +46,10 @@ internal sealed record Request(string Expression, string Mode, string? Target, F
 internal sealed record Frame(
     string Module, Guid ModuleId, string[] References, string Document, string? LanguageVersion, bool IsChecked,
     string Namespace, string[] OuterUsings, string[] InnerUsings, Container[] Containers, string Method,
-    Generics Generics, Variable[] Variables);
+    Generics Generics, Variable[] Variables, SourcePlace? Source = null);
+
+/// <summary>The frame's file, its conditional symbols, and where in it the frame stands.</summary>
+internal sealed record SourcePlace(string Text, string[] Symbols, int Line, int Column);
 
 internal sealed record Container(string MetadataName, string Type);
 

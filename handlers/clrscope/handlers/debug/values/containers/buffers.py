@@ -9,6 +9,7 @@ from clrscope.handlers.debug.values.containers.container import (
     joined,
     pairs,
     picked,
+    stored_window,
     window,
     zipped,
 )
@@ -22,11 +23,17 @@ def sliced(array: str, length: str, first: str | None = None, *, backwards: bool
     """For a type that keeps an array, a length and perhaps a first index in fields of these names."""
 
     async def opened(reader: ObjectReader, value: Value) -> Container:
-        fields = await reader.fields(value, array, length, first or length)
-        start = int(fields[first].text) % _FLAG_BIT if first else 0
-        return window(reader, fields[array], int(fields[length].text), start, backwards=backwards)
+        fields = await reader.fields(value, length, first or length)
+        start = int(fields[first].text) if first else 0
+        return stored_window(reader, value, array, int(fields[length].text), start, backwards=backwards)
 
     return opened
+
+
+async def _memory(reader: ObjectReader, value: Value) -> Container:
+    """Its object may be no array, but a string or a memory manager."""
+    fields = await reader.fields(value, "_object", "_length", "_index")
+    return window(reader, fields["_object"], int(fields["_length"].text), int(fields["_index"].text) % _FLAG_BIT)
 
 
 def _between(array: str, first: str, end: str) -> Opener:
@@ -120,8 +127,8 @@ OPENERS: dict[str, Opener] = {
     "System.Collections.Immutable.ImmutableArray`1+Builder": sliced("_elements", "_count"),
     "System.IO.MemoryStream": _between("_buffer", "_origin", "_length"),
     "System.Linq.Grouping`2": sliced("_elements", "_count"),
-    "System.Memory`1": sliced("_object", "_length", "_index"),
-    "System.ReadOnlyMemory`1": sliced("_object", "_length", "_index"),
+    "System.Memory`1": _memory,
+    "System.ReadOnlyMemory`1": _memory,
     "System.ReadOnlySpan`1": _span,
     "System.Span`1": _span,
     "Microsoft.AspNetCore.Routing.RouteValueDictionary": _route_values,

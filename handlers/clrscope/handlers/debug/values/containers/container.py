@@ -53,6 +53,23 @@ def window(reader: ObjectReader, array: Value, length: int, first: int = 0, *, b
     return Container(length, items)
 
 
+def stored_window(
+    reader: ObjectReader, owner: Value, array: str, length: int, first: int = 0, *, backwards: bool = False
+) -> Container:
+    """Of the array in that field. It is read only once an item is wanted, since its size must be asked first."""
+    if length < 0:
+        raise ValueError(length)
+    opened: Container | None = None
+
+    async def items(start: int, count: int) -> AsyncIterator[Item]:
+        nonlocal opened
+        opened = opened or window(reader, await reader.field(owner, array), length, first, backwards=backwards)
+        async for item in opened.items(start, count):
+            yield item
+
+    return Container(length, items) if length else EMPTY
+
+
 def walked(length: int | None, walk: Callable[[], AsyncIterator[Value]]) -> Container:
     async def items(start: int, count: int) -> AsyncIterator[Item]:
         position = 0

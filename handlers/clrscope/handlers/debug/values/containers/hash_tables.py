@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator
 
 from clrscope.handlers.debug.values.containers.container import (
-    EMPTY,
     Container,
     Item,
     Opener,
     picked,
+    stored_window,
     walked,
     window,
 )
@@ -21,15 +21,15 @@ _FREE_LIST_BASE = -3
 
 def _table(link: str, content: str, key: str | None) -> Opener:
     async def opened(reader: ObjectReader, value: Value) -> Container:
-        fields = await reader.fields(value, "_entries", "_count", "_freeList", "_freeCount")
-        entries, used, free = fields["_entries"], int(fields["_count"].text), int(fields["_freeCount"].text)
-        slots = window(reader, entries, used) if used else EMPTY
+        fields = await reader.fields(value, "_count", "_freeList", "_freeCount")
+        used, free = int(fields["_count"].text), int(fields["_freeCount"].text)
+        slots = stored_window(reader, value, "_entries", used)
 
         async def holes() -> list[int]:
             found = [int(fields["_freeList"].text)]
             while len(found) < free:
-                (entry,) = await reader.elements(entries, found[-1], 1)
-                found.append(_FREE_LIST_BASE - int((await reader.field(entry, link)).text))
+                entry = await anext(slots.items(found[-1], 1))
+                found.append(_FREE_LIST_BASE - int((await reader.field(entry.value, link)).text))
             return sorted(found[:free])
 
         async def items(start: int, count: int) -> AsyncIterator[Item]:
