@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 from clrscope.generated.contract import Model
@@ -150,14 +151,16 @@ async def stop_report(
         report.notes = ["The program waits for input. Call continue with input, or with endInput."]
     if session.complete_report:
         session.complete_report(report)
+    # The disk is read while the debugger answers.
+    stale = run and not run.has_ended and asyncio.create_task(asyncio.to_thread(run.program.code.stale_modules))
     if run and report.state == "stopped":
         async with run.lock:
             if run.stop:
                 await _describe_stop(report, run, run.stop, is_brief=is_brief)
             else:  # Another call was quicker.
                 report.state = session.state
-    if run and not run.has_ended:
-        await _note_stale_modules(report, run)
+    if stale:
+        _note_stale_modules(report, await stale)
     if run:
         await _note_throws(report, run, session)
         report.notes = [*(report.notes or ()), *await run.dialect.warnings()] or None
@@ -200,8 +203,8 @@ def _note_slow_breakpoints(report: StopReport, session: DebugSession) -> None:
             report.notes = [*(report.notes or ()), note]
 
 
-async def _note_stale_modules(report: StopReport, run: Run) -> None:
-    if stale := (await asyncio.to_thread(run.program.code.stale_modules))[:_MAX_LOCATIONS]:
+def _note_stale_modules(report: StopReport, paths: list[Path]) -> None:
+    if stale := paths[:_MAX_LOCATIONS]:
         report.stale_modules = [str(path) for path in stale]
         names = ", ".join(path.name for path in stale)
         note = f"The program runs another build of {names} than the one on disk. Restart it to run the new code."

@@ -59,8 +59,12 @@ async def stop_details(run: Run, stop: Stop) -> StopDetails:
         if details.frame and details.frame.module_id:
             await run.dialect.try_known_values(details.frame.adapter_id)
         if details.frame:
-            await asyncio.to_thread(_add_source, details, stop, details.frame)
-            await _add_locals(details, run, stop, details.frame)
+            source = asyncio.create_task(asyncio.to_thread(_source_around, stop, details.frame))
+            try:
+                await _add_locals(details, run, stop, details.frame)
+            finally:
+                details.source, warning = await source
+                details.notes += filter(None, [warning])
             details.notes += [] if details.frame.module_id else [_FRAMES_GONE]
         else:
             details.notes.append("No user code is on this thread's stack, so there are no locals to show.")
@@ -76,14 +80,15 @@ def source_lines(stop: Stop, frame: Frame) -> list[str]:
     return stop.program.sources.lines(file) if file else []
 
 
-def _add_source(details: StopDetails, stop: Stop, frame: Frame) -> None:
+def _source_around(stop: Stop, frame: Frame) -> tuple[list[str], str | None]:
+    """With a warning if the file has changed. Blocks."""
     first = max(frame.line - _CONTEXT_LINES, 1)
-    details.source = [
+    lines = [
         f"{'>' if number == frame.line else ' '}{number}: {text[:_MAX_SOURCE_LINE_CHARS]}".rstrip()
         for number, text in enumerate(source_lines(stop, frame)[first - 1 : frame.line + _CONTEXT_LINES], first)
     ]
-    if file := stop.program.sources.recorded(frame.document or ""):
-        details.notes += filter(None, [stop.program.sources.change_warning(file)])
+    file = stop.program.sources.recorded(frame.document or "")
+    return lines, stop.program.sources.change_warning(file) if file else None
 
 
 async def read_locals(stop: Stop, frame: Frame) -> Locals:
