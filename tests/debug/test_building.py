@@ -86,7 +86,7 @@ def test_old_code_in_a_referenced_project_is_told_by_launch_restart_and_invoke(d
     os.utime(tmp_path / "Depot/Depot.csproj")
     assert built("restart")["notes"][0].startswith("This is old code: New.cs, Depot.csproj, Core.cs changed")
     refusal = debugger.data("invoke", assembly=dll.with_stem("Depot.Core"), type="Shelf", method="JustWritten")
-    assert refusal["note"].startswith("This is old code: Core.cs")
+    assert refusal["note"].startswith("This is old code: Core.cs changed")
 
 
 def test_a_second_launch_builds_beside_files_that_windows_would_lock(debugger, built, project):
