@@ -99,6 +99,13 @@ def probed(request, netcoredbg, isolated_environment):
         yield Probed(server, request.param)
 
 
+@pytest.fixture
+def own_probed(netcoredbg, isolated_environment):
+    """For a test that changes the breakpoints."""
+    with connect(env=dotnet_environment(10) | BUILDING) as server:
+        yield Probed(server, 10)
+
+
 def assert_hit(report, marker):
     assert_stopped_at(report, marker, "Probed")
     assert (report["reason"], report["hitBreakpointIds"]) == ("breakpoint", [IDS[marker]])
@@ -193,8 +200,8 @@ def test_steps_evaluate_and_other_breakpoints_work_around_probes(probed):
     assert probed.go("continue")["output"] == "6"
 
 
-@pytest.mark.parametrize("probed", [10], indirect=True)
-def test_an_ordinary_condition_counts_its_passes_and_restart_compiles_it(probed):
+def test_an_ordinary_condition_counts_its_passes_and_restart_compiles_it(own_probed):
+    probed = own_probed
     server, wanted = probed.server, at("item", "Probed", condition="worker == 2 && item == 499")
     server.data("remove_breakpoint", id=IDS["worker"])
     server.data("set_breakpoint", **at("item", "Probed", condition="item < 0"))
