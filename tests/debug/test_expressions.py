@@ -49,9 +49,6 @@ def _differences(debugger, expected):
     for start in range(0, len(expressions), _BATCH):
         results = debugger.data("evaluate", expressions=expressions[start : start + _BATCH])["results"]
         answers |= {each["expression"]: _answer(each) for each in results}
-    # Once in thousands a call stalls, as a thread that the debugger has suspended may hold a lock of the runtime's.
-    if cut_off := [text for text, (kind, value) in answers.items() if kind == "error" and "cut off" in value][:1]:
-        answers[cut_off[0]] = _answer(debugger.data("evaluate", expressions=cut_off)["results"][0])
     return {text: (answers[text], right) for text, right in expected.items() if answers[text] != right}
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.builds import built_dll
 from tests.support.client import connect
 from tests.support.dap_tape import stand_in
 from tests.support.till import PATIENT, assert_stopped_at, at
@@ -23,3 +24,11 @@ def test_a_report_warns_unless_known_values_read_as_expected(tmp_path, netcoredb
         assert_stopped_at(report, "add")
         for each in (report, server.data("step_over", timeoutMs=PATIENT)):
             assert [warning in note for note in each.get("notes", ())] == ([True] if warning else [])
+
+
+def test_an_exception_that_an_aborted_call_has_replaced_is_not_blamed_on_the_program(tmp_path, netcoredbg):
+    rewrite = ['"fullTypeName":"System.FormatException"', '"fullTypeName":"System.Threading.ThreadAbortException"']
+    with connect(env=stand_in(tmp_path, {}, adapter=netcoredbg, rewrite=rewrite)) as server:
+        report = server.data("launch", program=built_dll("Relay"), args=["vendor"], timeoutMs=PATIENT)
+    assert report["exception"]["type"] == "System.FormatException"
+    assert "stalled and was aborted" in " ".join(report["notes"])

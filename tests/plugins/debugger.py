@@ -46,6 +46,10 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("--record-debugger"):
         config.option.update_golden = True
         items[:] = filter(_is_recorded, items)
+    for item in items:
+        # In about one launch of 400, a call into the program waits for a lock that a suspended thread holds.
+        if "netcoredbg" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.flaky(reruns=1))
 
 
 @pytest.fixture(scope="session")

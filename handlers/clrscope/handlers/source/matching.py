@@ -12,14 +12,13 @@ from clrscope.handlers.types.csharp.operators import CONVERSIONS, operator_name
 from clrscope.handlers.types.csharp.type_text import type_text
 from clrscope.handlers.types.definitions import TypeDef
 from clrscope.handlers.types.extension_blocks import block_of, owner_of
+from clrscope.handlers.types.made_names import without_file_prefix
 from clrscope.handlers.types.members import EventDef, Member, MethodDef, PropertyDef, parameters_of
 from clrscope.handlers.types.surface import TOP_LEVEL_STATEMENTS
 
-_FILE_LOCAL = re.compile(r"<[^<>]*>F[0-9A-F]{64}__")
-
 
 def written_type_name(definition: TypeDef) -> str:
-    return _FILE_LOCAL.sub("", definition.name.full)
+    return without_file_prefix(definition.name.full)
 
 
 def key_of(member: Member) -> Key:

@@ -8,6 +8,7 @@ _MOVED_METHOD = re.compile(r"<.*>[bgm]__|_Lambda\$__|.+@\d")
 _MOVED_TYPE = re.compile(r"<.*>(d(__\d+)?(`\d+)?$|c__(Iterator|async))|VB\$StateMachine_|.+@\d")
 _CLOSURE_TYPE = re.compile(r"<>[cOo]|<.*>c__AnonStorey|_Closure\$__")
 _STORAGE_FIELD = re.compile(r"<|\$(I|VB\$|STATIC\$)|.+@")
+_FILE_LOCAL = re.compile(r"<[^<>]*>F[0-9A-F]{64}__")
 _REMEMBERED_NAMES = 256
 """A search asks about the same type for each of its members."""
 
@@ -76,6 +77,11 @@ def written_name(compiled: str) -> str:
     elif match := _LOCAL_FUNCTION.fullmatch(name):
         name = f"{match[1]}.{match[2]}.{match[3]}"
     return _ACCESSOR.sub(r".\2.\1", re.sub(r"\.<Main>\$?", ".Main", name))
+
+
+def without_file_prefix(type_name: str) -> str:
+    """The compiler puts the file's name and hash before the name of a `file` type."""
+    return _FILE_LOCAL.sub("", type_name)
 
 
 def primary_parameter(field_name: str) -> str | None:

@@ -12,6 +12,7 @@ _SETTING_UP = ("initialize", "launch", "attach", "configurationDone", "setExcept
 
 class AbsentAdapter(Adapter):
     def __init__(self) -> None:
+        self.has_died_printing = False
         self._closed = asyncio.Event()
         self.reading = asyncio.create_task(self._read())
 

@@ -19,6 +19,11 @@ Body = dict[str, Any]
 
 REQUEST_SECONDS = 20.0
 """netcoredbg gives up on a request after 15 s, and its own answer says more than ours would."""
+_PRINTING = ("variables", "evaluate")
+_HALF_PAIR = (
+    " netcoredbg dies if it prints a string that holds half of a surrogate pair, which may be the cause."
+    " After restart, every string is checked for that first."
+)
 _LAST_WORDS_SECONDS = 0.5
 _MAX_MESSAGE_BYTES = 256 * 2**20
 _LENGTH = re.compile(rb"Content-Length: *([0-9]{1,12})", re.IGNORECASE)
@@ -52,6 +57,7 @@ class Connection:
         self._on_event = on_event
         self._numbers = itertools.count(1)
         self._waiting: dict[int, asyncio.Future[Body | None]] = {}
+        self.has_died_printing = False
         self.reading = asyncio.create_task(self._read())
         """Done once the adapter has gone."""
 
@@ -71,6 +77,11 @@ class Connection:
         pipes.exited.add_done_callback(lambda _: log_exit(adapter.pid, transport.get_returncode()))
         return adapter
 
+    @property
+    def cause(self) -> str:
+        """What may have ended the adapter, as sentences to add to a message."""
+        return _HALF_PAIR if self.has_died_printing else ""
+
     async def request(self, command: str, seconds: float = REQUEST_SECONDS, /, **arguments: Any) -> Body:
         number = next(self._numbers)
         response = None
@@ -80,13 +91,16 @@ class Connection:
             try:
                 async with asyncio.timeout(seconds):
                     response = await self._waiting[number]
+                self.has_died_printing |= response is None and command in _PRINTING
             except TimeoutError:
                 message = f"The debugger did not answer '{command}' within {seconds:g} s."
                 raise ToolError(ErrorCode.DEBUGGER_FAILED, message) from None
             finally:
                 del self._waiting[number]
         if response is None:
-            raise ToolError(ErrorCode.DEBUGGER_FAILED, f"The debugger ended before it answered '{command}'.")
+            raise ToolError(
+                ErrorCode.DEBUGGER_FAILED, f"The debugger ended before it answered '{command}'.{self.cause}"
+            )
         if not response.get("success"):
             raise RefusedError(command, str(response.get("message", "")))
         return _body(response)

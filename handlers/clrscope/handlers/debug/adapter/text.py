@@ -3,7 +3,7 @@
 import re
 
 _UNESCAPED = {"0": "\0", "a": "\a", "b": "\b", "e": "\x1b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
+_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
 
 
 def unquoted(literal: str) -> str:
@@ -17,6 +17,10 @@ def unquoted(literal: str) -> str:
 
 def plain_text(text: str) -> str:
     return "" if text == "null" else unquoted(text) if len(text) > 1 and text[0] == text[-1] == '"' else text
+
+
+def utf16_length(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def type_arguments(printed: str) -> list[str]:

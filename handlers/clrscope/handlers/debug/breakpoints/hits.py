@@ -114,7 +114,7 @@ async def _printed(expression: str, stop: Stop) -> str:
     try:
         value = await evaluate(stop, await stop.frame(None), expression)
         if value.text.startswith('"'):
-            return await whole_string(stop.reader, value)
+            return (await whole_string(stop.reader, value)).characters
         return (await Presenter(stop.reader).show(value)).text
     except (ToolError, ThrownError) as error:
         return f"<{error}>"

@@ -22,6 +22,11 @@ _MAX_INNER = 5
 _MAX_MESSAGE_CHARS = 1_000
 _MAX_TRACE_LINES = 12
 _MAX_LIBRARY_FRAMES = 4
+_ABORT = "System.Threading.ThreadAbortException"
+_STALLED = (
+    "The debugger's own call into the program stalled and was aborted, which has replaced the exception and may have "
+    "lost the variables. The ThreadAbortException is not the program's. Call restart to stop here again."
+)
 
 
 @dataclass
@@ -39,6 +44,7 @@ class ExceptionReport:
     inner: list[Thrown] = field(default_factory=list)
     """Outermost first."""
     null: NullCause = field(default_factory=NullCause)
+    note: str | None = None
 
 
 def stage_of(stop: Stop) -> Stage:
@@ -66,6 +72,8 @@ async def exception_report(stop: Stop) -> ExceptionReport:
         chain = (await stop.adapter.exception_chain(stop.thread_id))[: _MAX_INNER + 1]
     except RefusedError:
         return ExceptionReport(stage_of(stop), Thrown(thrown_type(stop), None, []))
+    if chain[0].type == _ABORT != thrown_type(stop):
+        return ExceptionReport(stage_of(stop), Thrown(thrown_type(stop), None, []), note=_STALLED)
     thrown, *inner = [await asyncio.to_thread(_thrown, each, stop) for each in chain]
     report = ExceptionReport(stage_of(stop), thrown, inner)
     for depth, each in enumerate(chain):

@@ -22,8 +22,8 @@ from clrscope.handlers.types.assembly import Assembly
 from clrscope.handlers.types.csharp.literals import literal
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, nesting
 from clrscope.handlers.types.generics import TypeParameter
+from clrscope.handlers.types.made_names import without_file_prefix
 
-_FILE_LOCAL = re.compile(r"<.*>F[0-9A-F]+__")
 _PRINTED_NAME = re.compile(r"(?:<(?:<[^<>]*>|[^<>])*>)?[^<>.,\[\]?*() ]+")
 _NATIVE = {"IntPtr": "nint", "UIntPtr": "nuint"}
 _SPECIAL_REALS = {"nan": "double.NaN", "inf": "double.PositiveInfinity", "-inf": "double.NegativeInfinity"}
@@ -59,7 +59,7 @@ def spelt(signature: TypeSig, own: Assembly) -> str:
         named = zip(elements, signature.traits.tuple_names, strict=False)
         return f"({', '.join(f'{spelt(each, own)} {escaped(name) if name else str()}' for each, name in named)})"
     levels = [
-        escaped(_FILE_LOCAL.sub("", name)) + (f"<{', '.join(spelt(each, own) for each in share)}>" if share else "")
+        escaped(without_file_prefix(name)) + (f"<{', '.join(spelt(each, own) for each in share)}>" if share else "")
         for name, share in nesting(signature)
     ]
     root = "__own" if signature.name.assembly == own.name else "global"
@@ -76,7 +76,7 @@ def respelt(printed: str) -> str:
             if is_first and (name in KEYWORDS.values() or name in _NATIVE):
                 parts.append(_NATIVE.get(name, name))
             else:
-                parts.append("global::" * is_first + escaped(_FILE_LOCAL.sub("", name)))
+                parts.append("global::" * is_first + escaped(without_file_prefix(name)))
             position = match.end()
         else:
             parts.append(printed[position])

@@ -193,7 +193,7 @@ class Lifetime:
     def _on_adapter_gone(self, _: object) -> None:
         if not self._ending:
             fate = "The program was ended with it." if self.process else "The program may be frozen; restart it if so."
-            self.problem = f"The debugger ended unexpectedly. {fate}"
+            self.problem = f"The debugger ended unexpectedly. {fate}{self.adapter.cause}"
             self._begin_ending()
 
     async def end(self) -> None:

@@ -56,6 +56,7 @@ async def stop_details(run: Run, stop: Stop) -> StopDetails:
         details.frame = await stop.user_frame()
         if stop.reason == "exception":
             details.exception = await exception_report(stop)
+            details.notes += filter(None, [details.exception.note])
         if details.frame and details.frame.module_id:
             await run.dialect.try_known_values(details.frame.adapter_id)
         if details.frame:

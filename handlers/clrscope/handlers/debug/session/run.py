@@ -64,6 +64,8 @@ class Run(Lifetime):
         """Held while a stop is read or left, since any resume makes netcoredbg forget the stop."""
         self.previous_locals: dict[tuple[str, int], dict[str, object]] = {}
         self.previous_stack: list[object] = []
+        self.guards_all_strings = False
+        """Set before `connect`, once an earlier run's adapter has died while it printed values."""
         self.pauses = 0
         """How many were asked for."""
         self._overflow_text = OverflowText()
@@ -81,7 +83,7 @@ class Run(Lifetime):
     async def connect(self, executable: Path | None, breakpoints: list[Breakpoint]) -> None:
         await super().connect(executable, breakpoints)
         self.dialect = Dialect(executable, self.adapter)
-        self.reader = ObjectReader(self.adapter, self.program.code)
+        self.reader = ObjectReader(self.adapter, self.program.code, guards_all_strings=self.guards_all_strings)
         self.variables = VariableReader(self.reader, self._services)
 
     def _on_event(self, event: str, body: Body) -> None:

@@ -97,6 +97,8 @@ class DebugSession:
                 for each in self.breakpoints:
                     each.passes, each.hits, each.awaits_start = 0, 0, False
                 run = Run(start, program, self.output, self._ids, self._notify, self._services)
+                if self.run:
+                    run.guards_all_strings = self.run.guards_all_strings or self.run.adapter.has_died_printing
                 if isinstance(start, Launch):
                     command = await asyncio.to_thread(
                         command_for, start, self._services, monitor or Monitor(), is_optimised=not program.just_my_code

@@ -1,11 +1,10 @@
-"""Spares a step the questions about each string's length and array's size that its statement cannot have changed."""
+"""Spares a step the questions about each string and array that its statement cannot have changed."""
 
 from dataclasses import replace
 from typing import NamedTuple
 
 from clrscope.handlers.debug.stops.stop import Stop
-from clrscope.handlers.debug.stops.variables import Scope
-from clrscope.handlers.debug.values.objects import Value
+from clrscope.handlers.debug.stops.variables import Guards, Scope
 
 
 class Departure(NamedTuple):
@@ -14,26 +13,21 @@ class Departure(NamedTuple):
     thread_id: int
     depth: int
     scope: Scope
-    values: list[tuple[Value, str | None]]
-    """Each with its whole text, if it is a string that was measured."""
+    guards: Guards
 
     @classmethod
     async def of(cls, stop: Stop, thread_id: int) -> "Departure | None":
         frames = await stop.frames(thread_id)
-        if not frames or frames[0] not in stop.read:
-            return None
-        values = [(each, stop.reader.whole_strings.get(each.sighting)) for each in stop.read[frames[0]].values()]
-        return cls(thread_id, len(frames), await stop.scope(frames[0]), values)
+        if frames and (guards := stop.guards.get(frames[0])):
+            return cls(thread_id, len(frames), await stop.scope(frames[0]), guards)
+        return None
 
     async def carry_to(self, stop: Stop) -> None:
         """`stop` is the very next one."""
         frames = await stop.frames() if (stop.reason, stop.thread_id) == ("step", self.thread_id) else []
-        if len(frames) != self.depth:
-            return
-        names = (await stop.scope(frames[0])).unchanged_since(self.scope)
-        unchanged = stop.unchanged[frames[0]] = {}
-        for earlier, whole in self.values:
-            if earlier.name in names:
-                value = unchanged[earlier.name] = replace(earlier, frame=frames[0].adapter_id)
-                if whole is not None:
-                    stop.reader.whole_strings[value.sighting] = whole
+        if len(frames) == self.depth:
+            names = (await stop.scope(frames[0])).unchanged_since(self.scope)
+            kept = ((name, value) for name, value in self.guards.items() if name in names)
+            stop.guards[frames[0]] = {
+                name: value and replace(value, frame=frames[0].adapter_id) for name, value in kept
+            }

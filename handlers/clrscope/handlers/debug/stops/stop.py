@@ -15,7 +15,7 @@ from clrscope.handlers.debug.adapter.real_stack import real_stack
 from clrscope.handlers.debug.program.places import Program
 from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.own_frames import own_frames
-from clrscope.handlers.debug.stops.variables import Scope, VariableReader
+from clrscope.handlers.debug.stops.variables import Guards, Scope, VariableReader
 from clrscope.handlers.debug.values.objects import Value
 
 T = TypeVar("T")
@@ -45,8 +45,7 @@ class Stop:
         """What reports have worked out."""
         self.read: dict[Frame, dict[str, Value]] = {}
         """The variables that have been listed."""
-        self.unchanged: dict[Frame, dict[str, Value]] = {}
-        """Variables that hold what they did at the stop before, as they were read then."""
+        self.guards: dict[Frame, Guards] = {}
         self.forget_values()
         self.earlier_locals: dict[str, object] | None = None
         """What the report compares with, to say which locals changed."""
@@ -121,7 +120,7 @@ class Stop:
 
     async def locals(self, frame: Frame) -> list[Value]:
         """What the source has in scope, under its names."""
-        values = await self.variables.values(await self.scope(frame), frame, self.unchanged.get(frame, {}))
+        values = await self.variables.values(await self.scope(frame), frame, self.guards.setdefault(frame, {}))
         self.read[frame] = {each.name: each for each in values if each.path}
         return values
 
@@ -129,7 +128,7 @@ class Stop:
         """Call before the user's own code runs, or a value is set."""
         self.memo.clear()
         self.read.clear()
-        self.unchanged.clear()
+        self.guards.clear()
         self.reader.whole_strings.clear()
 
     async def file_of(self, frame: Frame) -> str | None:

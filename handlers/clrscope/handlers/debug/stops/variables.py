@@ -1,8 +1,7 @@
 """Reads the variables of a frame, under the names that the source has for them."""
 
 import asyncio
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from clrscope.handlers.debug.stops.frames import Frame
 from clrscope.handlers.debug.stops.positions import Position, position_of
 from clrscope.handlers.debug.stops.scope import Variable, variables_at
 from clrscope.handlers.debug.stops.stores import Stores
-from clrscope.handlers.debug.values.objects import ObjectReader, Value, needs_guard
+from clrscope.handlers.debug.values.objects import ObjectReader, Value
 from clrscope.handlers.metadata.blobs import MalformedError
 from clrscope.handlers.metadata.typesigs import GenericParameter, TypeSig
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, full_name, type_text
@@ -23,8 +22,10 @@ from clrscope.handlers.types.members import FieldDef
 
 UNASSIGNED = "<unassigned>"
 EXCEPTION = "$exception"
-_SURROGATE = re.compile(r"5[5-7][0-9]{3} ")
 _NO_CALLER = "the frame of the method that declares it is not on this thread's stack."
+
+Guards = dict[str, Value | None]
+"""What `ObjectReader.guarded` gave for a frame's variables, at this stop or at an earlier one."""
 
 
 class Scope(NamedTuple):
@@ -87,10 +88,10 @@ class VariableReader:
                 return replace(found, type=variable.type, frame_id=caller.adapter_id, place=None)
         return replace(variable, problem=_NO_CALLER)
 
-    async def values(self, scope: Scope, frame: Frame, unchanged: Mapping[str, Value]) -> list[Value]:
+    async def values(self, scope: Scope, frame: Frame, guards: Guards) -> list[Value]:
         """One that cannot be read has the reason for its text."""
         shown = [each for each in scope.variables if each.is_shown]
-        listed = await self._listed(scope, frame, unchanged)
+        listed = await self._listed(scope, frame, guards)
         if scope.position is None:
             return list(listed.values())
         hidden = await self._hidden([each for each in shown if _is_hidden(each)], frame)
@@ -128,20 +129,20 @@ class VariableReader:
             cause = "the debugger cannot reach it at this point; the code may be optimised."
             raise self.bridge.breakdown or ObstacleError(cause, "Step once, or build with -c Debug.") from None
 
-    async def _listed(self, scope: Scope, frame: Frame, unchanged: Mapping[str, Value]) -> dict[str, Value]:
+    async def _listed(self, scope: Scope, frame: Frame, guards: Guards) -> dict[str, Value]:
         """What netcoredbg lists, by name. Less if that would print a value that it cannot print quickly or at all."""
         guarded = {}
         for each in scope.variables:
-            if each.root and each.frame_id is None and needs_guard(_declared(each)):
-                value = unchanged.get(each.name)
-                value = value or await self.reader.guarded(each.root, frame.adapter_id, _declared(each))
-                if value and (_is_large_array(value) or _SURROGATE.match(value.text)):
+            if each.root and each.frame_id is None:
+                if each.name not in guards:
+                    guards[each.name] = await self.reader.guarded(each.root, frame.adapter_id, _declared(each))
+                if value := guards[each.name]:
                     guarded[each.root.removeprefix("@")] = value
-        if not guarded:
+        if not any(each.is_withheld for each in guarded.values()):
             try:
                 reference = await self.reader.adapter.locals_reference(frame.adapter_id)
                 values = await self.reader.children(reference, frame.adapter_id) if reference else []
-                return {each.name: each for each in reversed(values)} if scope.position else {e.name: e for e in values}
+                return {each.name: each for each in (reversed(values) if scope.position else values)} | guarded
             except RefusedError:  # One variable that is optimised away fails the whole list.
                 if scope.position is None:
                     raise
@@ -162,10 +163,6 @@ class VariableReader:
         ways = [each.fields for each in variables]
         this = Loan("Value" if ways[0][0].declaring_type.is_value_type else "Copy", "this", frame.adapter_id)
         return await self.bridge.hidden_fields(this, ways)
-
-
-def _is_large_array(value: Value) -> bool:
-    return value.is_array and value.size > 0 and not value.reference
 
 
 def _is_hidden(variable: Variable) -> bool:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from clrscope.handlers.debug.values.containers.opening import content, open_container
 from clrscope.handlers.debug.values.objects import Layout, ObjectReader, Value
-from clrscope.handlers.debug.values.scalars import utf16_length
 from clrscope.handlers.debug.values.strings import whole_string
 
 _PART = re.compile(r"""\\([{}])|\{((?:[^{}"]|"(?:[^"\\]|\\.)*")+?)((?:\s*,\s*(?:nq|nse|d|h|ac|raw))*)\s*\}|(.)""", re.S)
@@ -52,6 +51,7 @@ async def _length(reader: ObjectReader, value: Value, name: str) -> Value | None
     if slot and reader.code.is_own(slot.member.assembly):
         return None
     if value.text.startswith('"'):
-        return Value(name, "int", str(utf16_length(await whole_string(reader, value))))
+        length = (await whole_string(reader, value)).length
+        return None if length is None else Value(name, "int", str(length))
     container = await open_container(reader, await content(reader, value))
     return Value(name, "int", str(container.length)) if container and container.length is not None else None

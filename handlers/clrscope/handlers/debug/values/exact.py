@@ -26,6 +26,8 @@ async def scalar_text(reader: ObjectReader, value: Value) -> str:
         return "<unavailable>"
     if value.is_null:
         return "None" if kind.startswith("Microsoft.FSharp.Core.FSharpOption<") else "null"
+    if kind.endswith("*"):
+        return f"<pointer to {value.text}>"
     if kind in _FORMATS:
         with falling_back(ValueError):
             return await _real_text(reader, value, kind)

@@ -17,6 +17,7 @@ from clrscope.handlers.debug.values.scalars import STRUCT_TEXT, short_type, stri
 from clrscope.handlers.debug.values.strings import part_string, whole_string
 from clrscope.handlers.debug.values.summaries import SUMMARIES, Subject, json_line
 from clrscope.handlers.debug.values.unions import union_case
+from clrscope.handlers.types import known
 from clrscope.handlers.types.csharp.literals import quoted
 from clrscope.handlers.types.references import methods_named
 
@@ -64,7 +65,8 @@ class LineWriter:
 
     async def text(self, value: Value, depth: int = 0) -> str:
         if value.text.startswith('"'):
-            return string_text(await self._string(value, depth), self._max_chars(depth))
+            whole = await self._string(value, depth)
+            return string_text(whole.characters, self._max_chars(depth), whole.length or 0)
         if value.type.removesuffix("?") == "char" and value.text[0].isdigit():
             return quoted(chr(int(value.text.partition(" ")[0])), "'")
         if not value.is_object:
@@ -79,7 +81,7 @@ class LineWriter:
     def _max_chars(self, depth: int) -> int:
         return _NESTED_STRING_CHARS if depth else self._string_chars
 
-    async def _string(self, value: Value, depth: int) -> str:
+    async def _string(self, value: Value, depth: int) -> Value:
         return await (whole_string if self._is_thorough or not depth else part_string)(self._reader, value)
 
     async def _object_text(self, outer: Value, depth: int) -> str | None:
@@ -142,13 +144,13 @@ class LineWriter:
         """What `ToString` gives, if it says more than the type's name. It may call the user's code."""
         if self._runner and not depth and any(methods_named(each, "ToString") for each in below_roots(layout.lineage)):
             with falling_back(ToolError):
-                text = await self._string(await self._runner.member(value, 'this.ToString() ?? ""'), depth)
+                text = (await self._string(await self._runner.member(value, 'this.ToString() ?? ""'), depth)).characters
                 return f"{short_type(value.type)} {{ {' '.join(text[: self._string_chars].split())} }}"
         return None
 
     async def _hole_text(self, value: Value, hole: Hole, depth: int) -> str:
         if "nq" in hole.formats and value.text.startswith('"'):
-            return (await self._string(value, depth + 1))[: self._max_chars(depth)]
+            return (await self._string(value, depth + 1)).characters[: self._max_chars(depth)]
         text = await self._part(value, depth)
         return f"0x{int(text):x}" if "h" in hole.formats and text.isdigit() else text
 
@@ -184,10 +186,20 @@ class LineWriter:
         finally:
             self._room = room
 
+    async def _inline_text(self, value: Value, layout: Layout, length: object, depth: int) -> str:
+        """An inline array's one field is only its first item."""
+        if self._runner and not depth:
+            with falling_back(ToolError):
+                return await self.text(await self._runner.member(value, "this[..]"))
+        first = [await self._part(each, depth) for each in await self._reader.read(value, layout.stored[:1])]
+        return f"Count = {length} [{', '.join(first if length == 1 else [*first, '…'])}]"
+
     async def _members_text(self, value: Value, layout: Layout, depth: int) -> str | None:
         if case := await union_case(self._reader, value, layout):
             fields = ", ".join([await self._part(each, depth) for each in case[1]])
             return f"{case[0]}({fields})" if fields else case[0]
+        if layout.lineage and (inline := layout.lineage[0].attribute(known.INLINE_ARRAY)):
+            return await self._inline_text(value, layout, inline.first(), depth)
         is_tuple = any(name.startswith(_TUPLES) for name in layout.names)
         # The private state of framework objects is long, and says little.
         if _is_framework(value, layout) and not (is_tuple and layout.stored):

@@ -14,25 +14,21 @@ from itertools import groupby
 
 from cachetools import LRUCache
 
-from clrscope.handlers.base.log import falling_back
 from clrscope.handlers.debug.adapter.dap import RefusedError
+from clrscope.handlers.debug.adapter.guard import Guard, needs_guard
 from clrscope.handlers.debug.adapter.netcoredbg import Adapter
-from clrscope.handlers.debug.adapter.probes import Probes, array_text, element_type
-from clrscope.handlers.debug.adapter.text import type_arguments
+from clrscope.handlers.debug.adapter.probes import element_type
+from clrscope.handlers.debug.adapter.text import type_arguments, unquoted
 from clrscope.handlers.debug.program.code import ProgramCode, definition_name
 from clrscope.handlers.debug.values.layouts import Layout, Slot, SlotKind, layout_of
 from clrscope.handlers.metadata.typesigs import GenericParameter
-from clrscope.handlers.types.csharp.literals import quoted
 from clrscope.handlers.types.csharp.type_text import KEYWORDS, type_text
 from clrscope.handlers.types.members import FieldDef, PropertyDef
 
-__all__ = ["TYPE_BY_KEYWORD", "Layout", "ObjectReader", "OverBudgetError", "Slot", "SlotKind", "Value", "needs_guard"]
+__all__ = ["TYPE_BY_KEYWORD", "Layout", "ObjectReader", "OverBudgetError", "Slot", "SlotKind", "Value"]
 
 TYPE_BY_KEYWORD = {keyword: name for name, keyword in KEYWORDS.items()}
 _ARRAY = re.compile(r"\{.*\[([0-9, .]+)\](?:\[,*\])*\}")
-_MAY_BE_GUARDED = re.compile(
-    r"(?:char|object|dynamic|(?:System\.[\w.]*?)?(?:Array|I(?:ReadOnly)?(?:Enumerable|Collection|List)(?:<.*>)?))\??"
-)
 _MAX_REMEMBERED_PARTS = 10_000
 _GETTER_COST = 3
 """Running even an empty getter resumes the program, which takes several times as long as a read."""
@@ -53,6 +49,10 @@ class Value:
     """It may have come from a getter or a method, rather than from where it is stored."""
     is_computed: bool = False
     """Evaluating `expression` again could run code that the user wrote."""
+    is_withheld: bool = False
+    """netcoredbg must not print it."""
+    length: int | None = None
+    """Of a string that has been measured. Its text is then all of it, or the start of a very long one."""
 
     @property
     def path(self) -> str:
@@ -63,6 +63,11 @@ class Value:
     def sighting(self) -> tuple[str, int, str]:
         """The same for two readings of one place at a stop, unless it has visibly changed."""
         return self.path, self.frame, self.text
+
+    @property
+    def characters(self) -> str:
+        """Of a string."""
+        return unquoted(self.text)
 
     @property
     def is_null(self) -> bool:
@@ -82,24 +87,20 @@ class OverBudgetError(Exception):
     """The reader has done as much as `limited` allows."""
 
 
-def needs_guard(declared: str) -> bool:
-    """Whether a place of that type must be read through `ObjectReader.guarded`. Takes short or full names."""
-    return declared.removesuffix("?").endswith("]") or _MAY_BE_GUARDED.fullmatch(declared) is not None
-
-
 class ObjectReader:
-    def __init__(self, adapter: Adapter, code: ProgramCode) -> None:
+    def __init__(self, adapter: Adapter, code: ProgramCode, *, guards_all_strings: bool) -> None:
         self.adapter = adapter
+        self.guards_all_strings = guards_all_strings
         self.code = code
         self.cost = 0
         """Grows with each request, so that callers can bound their work the same way on every machine."""
-        self.whole_strings: dict[tuple[str, int, str], str | None] = {}
-        """By sighting; None for one that could not be measured. The stop forgets them."""
+        self.whole_strings: dict[tuple[str, int, str], Value] = {}
+        """By sighting. The stop forgets them."""
         self.uncut_parts: LRUCache[int, bool] = LRUCache(_MAX_REMEMBERED_PARTS)
         """See `strings.part_string`."""
         self._limit = math.inf
         self._layouts: dict[str, Layout] = {}
-        self._probes = Probes(adapter)
+        self._guard = Guard(adapter)
 
     @contextmanager
     def limited(self, cost: float) -> Iterator[None]:
@@ -109,14 +110,6 @@ class ObjectReader:
             yield
         finally:
             self._limit = outer
-
-    @contextmanager
-    def uncharged(self) -> Iterator[None]:
-        cost, limit, self._limit = self.cost, self._limit, math.inf
-        try:
-            yield
-        finally:
-            self.cost, self._limit = cost, limit
 
     def _charge(self, cost: int) -> None:
         if self.cost >= self._limit:
@@ -129,36 +122,32 @@ class ObjectReader:
         value = Value(*await self.adapter.evaluate(expression, frame), frame)
         return replace(value, expression=expression, is_returned=True, is_computed="(" in expression)
 
-    async def at(self, path: str, frame: int, declared: str = "object") -> Value:
+    async def at(self, path: str, frame: int, declared: str = "object", *, is_part: bool = False) -> Value:
         """For a path that can be evaluated any number of times."""
-        if guarded := await self.guarded(path, frame, declared):
+        if guarded := await self.guarded(path, frame, declared, is_part=is_part):
             return guarded
         self._charge(1)
         return replace(Value(*await self.adapter.evaluate(path, frame), frame), expression=path)
 
-    async def guarded(self, path: str, frame: int, declared: str = "object") -> Value | None:
-        """A large array or a `char`, read without letting netcoredbg print it. None for what is safe to print."""
-        if not needs_guard(declared):
+    def needs_guard(self, declared: str, *, is_part: bool = False) -> bool:
+        """Guarding a string costs a call into the program, which is too much for each member and element."""
+        return needs_guard(declared, with_strings=self.guards_all_strings or not is_part)
+
+    async def guarded(self, path: str, frame: int, declared: str = "object", *, is_part: bool = False) -> Value | None:
+        """Read without letting netcoredbg print what it cannot. None if it is left to netcoredbg."""
+        if not self.needs_guard(declared, is_part=is_part):
             return None
         self._charge(1)
-        kind = declared.removesuffix("?")
-        if declared == "char":
-            with falling_back(RefusedError, ValueError):  # A name that C# cannot spell, say.
-                code = int((await self.adapter.evaluate(f"{path} + 0", frame)).text)
-                return Value("", "char", f"{code} " + quoted(chr(code), "'"), expression=path, frame=frame)
-            return None
-        if not kind.endswith("]"):
-            kind = await self._probes.type_of(path, frame) or ""
-        if not (lengths := await self._probes.large_lengths(path, kind, frame)):
-            return None
-        kind = await self._probes.type_of(path, frame) or kind
-        return Value("", kind, array_text(kind, lengths), 0, math.prod(lengths), path, frame)
+        found = await self._guard.read(path, frame, declared, with_strings=self.needs_guard("string", is_part=is_part))
+        return found and Value("", expression=path, frame=frame, **found._asdict())
 
     async def call(self, value: Value, member: str) -> Value:
         """Runs a getter or method of the framework's that changes nothing, such as `Length` or `ToArray()`."""
         if not value.path:
             raise KeyError(member)
-        result = await self.evaluate(f"{value.path}.{member}", value.frame)
+        path = f"{value.path}.{member}"
+        guarded = await self.guarded(path, value.frame) if self.guards_all_strings else None
+        result = guarded or await self.evaluate(path, value.frame)
         if result.is_object and result.type.endswith("Exception"):
             raise KeyError(member)
         return replace(result, name=member, is_computed=False)
@@ -170,11 +159,11 @@ class ObjectReader:
     async def elements(self, array: Value, start: int, count: int) -> list[Value]:
         declared, positions = element_type(array.type), range(start, min(start + count, array.size))
         found: dict[int, Value] = {}
-        if array.path and (not array.reference or needs_guard(declared)):
+        if array.path and (not array.reference or self.needs_guard(declared, is_part=True)):
             read = self.guarded if array.reference else self.at
             for position in positions:
                 name = _index(array, position)
-                if element := await read(array.path + name, array.frame, declared):
+                if element := await read(array.path + name, array.frame, declared, is_part=True):
                     found[position] = replace(element, name=name)
         for run in _runs([each for each in positions if each not in found]):
             listed = await self.children(array.reference, array.frame, run[0], len(run))
@@ -203,7 +192,8 @@ class ObjectReader:
         for slot in slots:
             if not value.path or slot.kind is SlotKind.GETTER:
                 continue
-            if guarded := await self.guarded(_member_path(value, slot), value.frame, _declared(slot, value)):
+            path, declared = _member_path(value, slot), _declared(slot, value)
+            if guarded := await self.guarded(path, value.frame, declared, is_part=True):
                 found[slot.position] = guarded
         by_position = {slot.position: slot for slot in slots}
         for run in _runs([each for each in by_position if each not in found]):

@@ -4,19 +4,17 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
 
+from clrscope.handlers.debug.adapter.text import utf16_length
 from clrscope.handlers.types.csharp.literals import quoted
+from clrscope.handlers.types.made_names import without_file_prefix
 
 _TICKS_PER_SECOND = 10_000_000
 _TICKS_BITS = 62
 _NAMESPACE = re.compile(r"\b(?:\w+\.)+(?=[\w<])")
 
 
-def utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
 def short_type(name: str) -> str:
-    return "anonymous" if name.startswith("<>f__AnonymousType") else _NAMESPACE.sub("", name)
+    return "anonymous" if name.startswith("<>f__AnonymousType") else _NAMESPACE.sub("", without_file_prefix(name))
 
 
 def string_text(text: str, max_chars: int, length: int = 0) -> str:

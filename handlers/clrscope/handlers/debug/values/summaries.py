@@ -48,7 +48,7 @@ async def _characters(it: Subject, length: int, first: Callable[[int], str]) -> 
     if length < 0:
         raise ValueError(length)
     start = await it.reader.call(it.value, first(min(length, it.max_chars)))
-    return string_text(await whole_string(it.reader, start), it.max_chars, length)
+    return string_text((await whole_string(it.reader, start)).characters, it.max_chars, length)
 
 
 async def _builder(it: Subject) -> str:

@@ -131,7 +131,17 @@ internal static class References
                 Publish(TableIndex.Field, field, 0, (int)FieldAttributes.Public);
             foreach (var method in type.GetMethods().Where(each => Sees(handle, reader.GetMethodDefinition(each).Attributes)))
                 Publish(TableIndex.MethodDef, method, 6, (int)MethodAttributes.Public);
+            foreach (var accessor in inside.Contains(handle) ? FieldEventAccessors(reader, type) : [])
+                Publish(TableIndex.MethodDef, accessor, 6, (int)MethodAttributes.Private);
         }
+    }
+
+    /// <summary>Inside its type, the name of such an event means the field behind it.</summary>
+    private static IEnumerable<MethodDefinitionHandle> FieldEventAccessors(MetadataReader reader, TypeDefinition type)
+    {
+        var fields = type.GetFields().Select(each => reader.GetString(reader.GetFieldDefinition(each).Name)).ToHashSet();
+        return type.GetEvents().Select(reader.GetEventDefinition).Where(each => fields.Contains(reader.GetString(each.Name)))
+            .Select(each => each.GetAccessors()).SelectMany(each => new[] { each.Adder, each.Remover });
     }
 
     private static string NameOf(MetadataReader reader, TypeDefinitionHandle handle)

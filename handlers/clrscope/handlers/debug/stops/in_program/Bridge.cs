@@ -54,6 +54,7 @@ public static class Results
         if (_count == Items.Length)
             Array.Resize(ref Items, 2 * _count);
         Items[_count] = Activator.CreateInstance(typeof(Result<>).MakeGenericType(type), new[] { value })!;
-        return $"{_count++}:{(value is Array ? "object" : value is char && type == typeof(char) ? "char" : "")}";
+        var kind = value switch { Array => "object", string => "string", char => type == typeof(char) ? "char" : "char?", _ => "" };
+        return $"{_count++}:{kind}";
     }
 }

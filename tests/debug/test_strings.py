@@ -1,4 +1,4 @@
-"""Live: a step asks again about a string's length or an array's size only if it may have changed."""
+"""Live: strings that netcoredbg prints wrongly or not at all, and what a step need not ask again."""
 
 import pytest
 
@@ -35,8 +35,35 @@ def test_what_has_not_changed_is_not_asked_again(netcoredbg, tmp_path):
         assert (first["label"], first["texts"]) == ('Label { Text = "a" }', r'Count = 1 ["b\0"]')
         shown, requests = step()
         assert shown == first
-        assert not [each for each in ("title.get_Length", "Text.get_Length", "bytes[8192]") if each in requests]
+        assert not [each for each in ("(title)", "Text.get_Length", "bytes[8192]") if each in requests]
         step()
         shown, requests = step()
         assert (shown["label"], shown["bytes"][:16]) == (r'Label { Text = "d\0" }', "Count = 50000000")
         assert "bytes[8192]" in requests
+
+
+@pytest.mark.parametrize("major", [10, 8])
+def test_half_a_surrogate_pair_and_a_huge_string_are_read(debugger, scene, major):
+    shown = values(scene("Halves", major=major))
+    assert shown.pop("quotes") == '"' + '\\"' * 100 + '"… (length 5000000)'
+    assert shown == {
+        "emoji": '"😀"',
+        **dict.fromkeys(("second", "anything"), r'"\ude00"'),
+        "first": '"\\ud83dx\\0\ufffd"',
+        "none": "null",
+        **dict.fromkeys(("boxed", "maybe"), r"'\ude00'"),
+        "plain": "'x'",
+        "label": "<unassigned>",
+    }
+    answers = {
+        "second + 1": r'"\ude001"',
+        "(object)second[0]": r"'\ude00'",
+        "maybe": r"'\ude00'",
+        "quotes.Length": "5000000",
+    }
+    assert {each: debugger.data("evaluate", expression=each)["value"] for each in answers} == answers
+
+
+def test_half_a_pair_in_a_member_is_named_as_the_cause_and_restart_reads_it(debugger, scene):
+    assert "half of a surrogate pair" in " ".join(scene("Halves", at("half in a member", "Values"))["notes"])
+    assert values(debugger.data("restart", timeoutMs=PATIENT))["label"] == r'Label { Text = "\ude00" }'
