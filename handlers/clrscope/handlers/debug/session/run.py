@@ -261,6 +261,8 @@ class Run(Lifetime):
         if self.probes:
             self.probes.set_paused(False)
         await self.adapter.resume(self._following.command if self._following else command, thread_id)
+        if self._departure:
+            self._spawn(self._departure.read_ahead(self.variables))
 
     async def pause(self, thread_id: int | None) -> None:
         self.pauses += 1

@@ -27,6 +27,14 @@ class Store(NamedTuple):
     offset: int
 
 
+class Way(NamedTuple):
+    """From one statement to the next."""
+
+    arrivals: set[tuple[int, int]]
+    """The line and column of each statement that can follow, if nothing is thrown."""
+    written: set[Place]
+
+
 class Stores:
     """Of one method as it was written: its own body, its lambdas, its local functions and its state machines."""
 
@@ -56,24 +64,20 @@ class Stores:
             return kind, instruction.operand
         return _owner(instruction.operand, self._module), self._module.name(instruction.operand)
 
-    def between(self, origin: Position, arrival: Position) -> set[Place] | None:
-        """What may be written from one statement to the next. None unless `arrival` can directly follow `origin`."""
-        if self._flow is None:
-            return None
+    def leaving(self, origin: Position) -> Way:
         start = self._statements.get(origin.point.offset)
         pending = [offset for offset, statement in self._statements.items() if statement == start]
         passed: dict[int, Instruction] = {}
         following = set()
-        while pending:
-            if (statement := self._statements.get(offset := pending.pop(), start)) != start:
+        while self._flow and pending:
+            offset = pending.pop()
+            if (statement := self._statements.get(offset)) and statement != start:
                 following.add(statement)
             elif offset not in passed:
                 passed[offset] = self._flow.at(offset)
                 pending += self._flow.successors(passed[offset])
-        if self._statements.get(arrival.point.offset) not in following:
-            return None
-        # An address may be kept and written through later.
-        return self._addressed | {self._place(each) for each in passed.values() if each.opcode.family in _ASSIGNING}
+        assigned = {self._place(each) for each in passed.values() if each.opcode.family in _ASSIGNING}
+        return Way(following, assigned | self._addressed)  # An address may be kept and written through later.
 
     def elsewhere(self, place: Place, method: MethodDef) -> bool:
         return any(each.method != method.row for each in self._stores.get(place, ()))

@@ -37,16 +37,6 @@ class Scope(NamedTuple):
     def named(self, name: str) -> Variable | None:
         return next((each for each in self.variables if each.name == name), None)
 
-    def unchanged_since(self, earlier: "Scope") -> set[str]:
-        """The variables that one step from there to here cannot have assigned."""
-        if not (self.position and earlier.position and self.stores) or self.stores is not earlier.stores:
-            return set()
-        written = self.stores.between(earlier.position, self.position)
-        if written is None:
-            return set()
-        common = {(each.name, each.place) for each in self.variables} & {(e.name, e.place) for e in earlier.variables}
-        return {name for name, place in common if place and place not in written}
-
 
 class VariableReader:
     """One for each run."""
@@ -63,6 +53,10 @@ class VariableReader:
     async def scope(self, frame: Frame, callers: Sequence[Frame], *, is_mid_statement: bool) -> Scope:
         own = await self._own_scope(frame, is_mid_statement)
         return own._replace(variables=[await self._placed(each, frame, callers) for each in own.variables])
+
+    async def prepare(self, frame: Frame) -> None:
+        """For a place at which the program may soon stop."""
+        await self._own_scope(frame, False)
 
     async def _own_scope(self, frame: Frame, is_mid_statement: bool) -> Scope:
         key = (frame.name, frame.module_id, frame.document, frame.line, frame.column, is_mid_statement)
