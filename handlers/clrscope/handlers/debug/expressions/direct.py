@@ -107,8 +107,9 @@ class Direct:
             are_numbers = all(re.fullmatch("-?[0-9]+", each) for each in (value.text, other))
             return bool(_SIGNS[sign](int(value.text), int(other))) if are_numbers else None
         if declared.removesuffix("?") == "string" and sign in ("==", "!=") and (other == "null" or other[0] == '"'):
-            # netcoredbg cuts a string at a NUL, so equal text proves nothing.
-            is_open = value.text == other != "null" or not (value.is_null or value.text.startswith('"'))
+            # netcoredbg cuts a string at a NUL, so equal text proves nothing unless it was measured.
+            may_be_cut = value.text == other != "null" and value.length is None
+            is_open = may_be_cut or not (value.is_null or value.text.startswith('"'))
             return None if is_open else (value.text == other) == (sign == "==")
         return None
 
