@@ -88,6 +88,8 @@ def test_evaluate_runs_what_a_report_may_not(debugger, scene):
     assert shown == ["Count = 2 [20, 30]", "[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, …]", "run 1 and 8"]
     results = debugger.data("evaluate", expressions=["rune", "(object)rune", "address"])["results"]
     assert [each["value"] for each in results] == ["U+00E9 'é'", "U+00E9 'é'", "IPAddress { 10.0.0.7 }"]
+    table = debugger.data("evaluate", expression='new System.Collections.Hashtable { ["k"] = 1 }')
+    assert table["value"] == 'Count = 1 [("k", 1)]'
     scene("Buffers")
     assert debugger.data("evaluate", expression="inline")["value"] == "Count = 3 [4, 0, 6]"
 

@@ -29,7 +29,12 @@ _MAX_PARTS = (10, 5)
 _NESTED_STRING_CHARS = 60
 _LENGTH_NOTE_CHARS = 30
 _JSON_NODES = ("System.Text.Json.Nodes.JsonObject", "System.Text.Json.Nodes.JsonArray")
-_TUPLES = ("System.ValueTuple`", "System.Tuple`", "System.Collections.Generic.KeyValuePair`")
+_TUPLES = (
+    "System.ValueTuple`",
+    "System.Tuple`",
+    "System.Collections.Generic.KeyValuePair`",
+    "System.Collections.DictionaryEntry",
+)
 
 
 class Runner(Protocol):
