@@ -68,6 +68,43 @@ def test_a_name_that_was_just_written_is_found_in_the_source(market_copy, sessio
     assert "declared at" not in session.error("show_api", "MemberNotFound", symbol="Order.Redeem")["message"]
 
 
+@pytest.mark.parametrize(
+    ("statement", "message"),
+    [
+        ('Fail("Redeem() can only be called once.");', "Redeem() can only be called once."),
+        ('Fail($"Coupon {code} has lapsed for {user.Name}");', "Coupon X1 has lapsed for ann"),
+        ('Fail("Coupon \\"" + code + "\\" is not for this shop");', 'Coupon "X1" is not for this shop'),
+        ('log.Warn("Gave back {Count} spent coupons", n);', "[12:00:01 WRN] Gave back 3 spent coupons"),
+        ("A coupon needs a basket that is not empty.", "System.Exception: A coupon needs a basket that is not empty."),
+    ],
+)
+def test_a_message_that_no_build_has_is_found_in_the_source(market_copy, session, statement, message):
+    added = "src/Market.Domain/Coupon.cs"
+    (market_copy / added).write_text(f'// {message}\n{statement}\nFail("It can only be so");')
+    data = session.data("explain_error", text=message)
+    assert data["lines"] == ["In code that is not built yet (a text search):", added, f"  2: {statement}"]
+    assert "note" not in data
+
+
+def test_a_few_words_in_unbuilt_code_do_not_hide_the_framework(market_copy, session):
+    (market_copy / "src/Market.Domain/Coupon.cs").write_text('Fail("The basket contains no elements");')
+    lines = session.data("explain_error", text="Sequence contains no elements")["lines"]
+    assert lines[0].startswith('"Sequence contains no elements" // resource')
+    assert not any("Coupon.cs" in line for line in lines)
+
+
+def test_a_failed_restore_is_not_called_restored(market_copy, session):
+    folder = market_copy / "src/Market.New"
+    folder.mkdir()
+    (folder / "Market.New.csproj").write_text(
+        '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup>'
+        '<ItemGroup><PackageReference Include="No.Such.Package" Version="1.0.0" /></ItemGroup></Project>'
+    )
+    with pytest.raises(AssertionError, match="NU1101"):
+        run_in_market("restore", "src/Market.New", cwd=market_copy)
+    assert "src/Market.New restore failed" in session.data("describe_workspace")["lines"]
+
+
 def test_a_project_file_that_is_ahead_of_its_build(market_copy, session):
     project = market_copy / DOMAIN
     edit(project, "1.2.0", "1.3.0")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from clrscope.handlers.analysis.il.sites import Site, sites_of_members, sites_of_tokens
 from clrscope.handlers.analysis.il.user_code import user_method
-from clrscope.handlers.analysis.messages.texts import Fit, covered, fits, folded, texts_of
+from clrscope.handlers.analysis.messages.texts import Fit, covered, fits, folded, score, texts_of
 from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.base.limits import MAX_NESTING
 from clrscope.handlers.metadata.bodies import read_body
@@ -29,7 +29,7 @@ _MAX_ASSEMBLIES = 16
 _MAX_FORWARDING_BYTES = 24
 _SHORTEST_SEED = 8
 """In a library, shorter literals count only beside a longer one."""
-_NEARLY_AS_GOOD = 0.92
+NEARLY_AS_GOOD = 0.92
 _LEAST_SHARE, _ENOUGH_CHARS = 0.3, 24
 _PARAMETER = re.compile(r" \(Parameter '([^']*)'\)|\s*Parameter name: (\w+)")
 _ADDED_BY_THE_EXCEPTION = re.compile(rf"{_PARAMETER.pattern}|\s*Actual value was .*")
@@ -47,30 +47,34 @@ class Origin(NamedTuple):
     """False if it accounts for too little of the message to be sure."""
 
 
+def traced_text(message: str) -> str:
+    return folded(_ADDED_BY_THE_EXCEPTION.sub("", message[:MAX_MESSAGE_CHARS]) or message)
+
+
 def origins_of(search: Search, scope: Scope, digests: Digests, message: str) -> list[Origin]:
     """The best, and those that are nearly as good. The user's own come first."""
-    wanted = folded(_ADDED_BY_THE_EXCEPTION.sub("", message[:MAX_MESSAGE_CHARS]) or message)
+    wanted = traced_text(message)
     tiers, candidates = paths_by_tier(scope), []
     for path in search.monitor.track(list(tiers), lambda each: each.name):
         found = list(fits(digests.of_module(scope, path, texts_of) or (), wanted))
         shortest = min(3 if tiers[path] == OWN else _SHORTEST_SEED, len(wanted))
         if seeds := [fit for fit in found if covered([fit]) >= shortest]:
             literals = [fit for fit in seeds if not fit.text.key and not fit.missing and " " in fit.text.pieces[0]]
-            hope = max(*(_score([fit]) for fit in seeds), covered(literals))
+            hope = max(*(score([fit]) for fit in seeds), covered(literals))
             candidates.append((hope, path, found, seeds))
     origins: list[Origin] = []
     candidates.sort(key=lambda each: (tiers[each[1]] != OWN, -each[0]))
     opened = 0
     for hope, path, found, seeds in candidates:
         best = max((each.score for each in origins), default=0)
-        is_hopeful = hope >= max(best * _NEARLY_AS_GOOD, _least(wanted) / 2) and opened < _MAX_ASSEMBLIES
+        is_hopeful = hope >= max(best * NEARLY_AS_GOOD, _least(wanted) / 2) and opened < _MAX_ASSEMBLIES
         if tiers[path] == OWN or is_hopeful:
             opened += tiers[path] != OWN
             with search.surviving(assembly := scope.open(path)):
                 origins += _origins_in(assembly, tiers[path], found, seeds, wanted)
     origins = [each for each in origins if each.is_whole or _is_a_phrase(each, wanted)]
     best = max((each.score for each in origins), default=0)
-    good = [each for each in origins if each.score >= best * _NEARLY_AS_GOOD]
+    good = [each for each in origins if each.score >= best * NEARLY_AS_GOOD]
     complete = [each for each in good if each.sites and covered(each.fits) == len(wanted) and not _lacks(each)]
     referenced = {each.name for own in scope.assemblies if is_own(own) for each in own.module.references}
 
@@ -102,22 +106,24 @@ def _least(message: str) -> float:
     return min(_LEAST_SHARE * len(message), _ENOUGH_CHARS)
 
 
-def _score(found: list[Fit]) -> float:
-    """What the message lacks counts for little, as people paste a part."""
-    matched = covered(found)
-    return matched - min(sum(fit.missing for fit in found) / 4, matched / 20)
+def is_enough(parts: list[Fit], message: str) -> bool:
+    return bool(parts) and covered(parts) >= _least(message)
+
+
+def is_whole(parts: list[Fit], message: str) -> bool:
+    spans = sorted(span for fit in parts for span in fit.spans)
+    is_framed = spans[0][0] == 0 or spans[-1][1] >= len(message) - 1
+    is_exact = is_framed and not any(fit.missing for fit in parts) and is_enough(parts, message)
+    return is_exact or covered(parts) >= 0.8 * len(message)
 
 
 def _origins_in(assembly: Assembly, tier: int, found: list[Fit], seeds: list[Fit], message: str) -> Iterator[Origin]:
     def origin(parts: list[Fit], sites: list[Site]) -> Origin:
-        spans = sorted(span for fit in parts for span in fit.spans)
-        is_framed = spans[0][0] == 0 or spans[-1][1] >= len(message) - 1
-        is_exact = is_framed and not any(fit.missing for fit in parts) and covered(parts) >= _least(message)
-        return Origin(assembly, tier, parts, sites, _score(parts), is_exact or covered(parts) >= 0.8 * len(message))
+        return Origin(assembly, tier, parts, sites, score(parts), is_whole(parts, message))
 
     resources = [fit for fit in seeds if fit.text.key and covered([fit]) >= _least(message) / 2]
-    best = max((_score([fit]) for fit in resources), default=0)
-    for fit in (fit for fit in resources if _score([fit]) >= best * _NEARLY_AS_GOOD):
+    best = max((score([fit]) for fit in resources), default=0)
+    for fit in (fit for fit in resources if score([fit]) >= best * NEARLY_AS_GOOD):
         yield origin([fit], _resource_sites(assembly, fit.text.key or ""))
     literals = {USER_STRING << 24 | fit.text.offset: fit for fit in found if not fit.text.key}
     seeded = {USER_STRING << 24 | fit.text.offset for fit in seeds if not fit.text.key}
@@ -126,7 +132,7 @@ def _origins_in(assembly: Assembly, tier: int, found: list[Fit], seeds: list[Fit
         by_method[site.method_row].append(site)
     for sites in by_method.values():
         if tokens := [site.token for site in sites if site.token in seeded]:
-            main = max((literals[token] for token in tokens), key=lambda fit: _score([fit]))
+            main = max((literals[token] for token in tokens), key=lambda fit: score([fit]))
             parts = _joined_with(main, [literals[site.token] for site in sites])
             if covered(parts) >= _least(message) / 2:
                 at = [site for site in sites if literals[site.token] is main]

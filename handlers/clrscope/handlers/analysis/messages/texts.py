@@ -14,6 +14,8 @@ _ANCHOR_CHARS = 12
 _SHORTEST_EXCERPT = 10
 # `{0}`, `{0,-8:N2}`, a logger's `{OrderId}`, or the `%1` of the runtime's own messages.
 _HOLE = re.compile(r"(?<!\{)\{[@$]?\w{1,60}(?:, ?-?[0-9]+)?(?::[^{}]{0,40})?\}|%[0-9s]")
+# In source code: a quote, an escape, or an interpolation's hole.
+_END_OF_FIXED_TEXT = re.compile(r'"|\\.|\{[^{}]*\}')
 _QUOTES = str.maketrans('"`\u2018\u2019\u201c\u201d', "'" * 6)
 
 
@@ -48,6 +50,12 @@ def texts_of(module: Module) -> list[Text]:
         if kept := tuple(filter(None, pieces)):
             found.append(Text(kept, max(kept, key=len)[:_ANCHOR_CHARS], key, offset))
     return found
+
+
+def texts_in_source(line: str) -> list[Text]:
+    """The line is not parsed, as a raw string may have begun above it. The code between its strings fits no message."""
+    pieces = filter(None, map(folded, _END_OF_FIXED_TEXT.split(line[:_MAX_TEXT_CHARS])))
+    return [Text((piece,), piece[:_ANCHOR_CHARS], None, 0) for piece in pieces]
 
 
 def _written(module: Module) -> Iterator[tuple[str, str | None, int]]:
@@ -101,3 +109,9 @@ def _fit(text: Text, message: str, excerpt: str) -> Fit | None:
 def covered(found: Iterable[Fit]) -> int:
     """How many characters of the message they account for together."""
     return len({position for fit in found for start, end in fit.spans for position in range(start, end)})
+
+
+def score(found: list[Fit]) -> float:
+    """What the message lacks counts for little, as people paste a part."""
+    matched = covered(found)
+    return matched - min(sum(fit.missing for fit in found) / 4, matched / 20)

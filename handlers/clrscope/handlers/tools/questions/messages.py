@@ -4,16 +4,17 @@ import json
 from collections.abc import Iterable
 
 from clrscope.handlers.analysis.il.sites import Site, sites_of_members
-from clrscope.handlers.analysis.messages.origins import Origin, origins_of, parameter_checks
+from clrscope.handlers.analysis.messages.origins import NEARLY_AS_GOOD, Origin, origins_of, parameter_checks
 from clrscope.handlers.analysis.messages.reach import is_public_api, public_callers
 from clrscope.handlers.analysis.messages.texts import original_text
 from clrscope.handlers.analysis.search.searching import Search
 from clrscope.handlers.analysis.traces.methods import written_member, written_name
 from clrscope.handlers.calls.call import Call
-from clrscope.handlers.present.compact import Entry, Section, clipped
+from clrscope.handlers.present.compact import Entry, Section, clipped, line_entry
 from clrscope.handlers.present.symbol_lines import origin, searched, simple_name
 from clrscope.handlers.resolve.lookup import is_own
 from clrscope.handlers.resolve.workspace import shown_path
+from clrscope.handlers.tools.questions.unbuilt_messages import WrittenMessage, unbuilt_messages
 from clrscope.handlers.types.digests import OWN, Digests
 from clrscope.handlers.types.extension_blocks import owner_of
 from clrscope.handlers.types.scope import Scope
@@ -27,6 +28,24 @@ _USUAL_COUNT = 15
 
 def message_sections(search: Search, scope: Scope, message: str, call: Call, notes: list[str]) -> list[Section]:
     origins = origins_of(search, scope, call.services.get(Digests), message)
+    is_built = any(each.tier == OWN and each.is_whole for each in origins[:1])
+    written = [] if is_built else unbuilt_messages(message, scope, call)
+    found: list[Origin | WrittenMessage] = [*origins, *written]
+    least = NEARLY_AS_GOOD * max((each.score for each in found), default=0)
+    if found and not any(each.is_whole for each in found if each.score >= least):
+        notes.append("Only a part of the message was found, so this may not be its source.")
+    origins = [each for each in origins if each.score >= least]
+    written = [each for each in written if each.score >= least]
+    heading = "In code that is not built yet (a text search):"
+    unbuilt = Section("text matches", [each.line for each in written], line_entry, heading, usual_count=_USUAL_COUNT)
+    if written and not origins:
+        return [unbuilt]
+    return [unbuilt, *_built_sections(search, scope, message, origins, call, notes)]
+
+
+def _built_sections(
+    search: Search, scope: Scope, message: str, origins: list[Origin], call: Call, notes: list[str]
+) -> list[Section]:
     checks = [] if origins and origins[0].tier == OWN else _distinct(parameter_checks(scope, message))
     naming = Section("checks", checks, lambda site: f"  {_site(site, call)}", "Your code names that parameter in:")
     is_default = origins and origins[0].sites and all(map(_gives_a_default_message, origins[0].sites))
@@ -38,8 +57,6 @@ def message_sections(search: Search, scope: Scope, message: str, call: Call, not
             "a server or a translation. Try its longest fixed part, or give the stack trace."
         )
         return []
-    if not any(each.is_whole for each in origins):
-        notes.append("Only a part of the message was found, so this may not be its source.")
     if is_default:
         thrown_type = origins[0].sites[0].method.declaring_type.name.path[-1]
         notes.append(f"Any {thrown_type} may have this message, so only its stack trace tells where it was thrown.")

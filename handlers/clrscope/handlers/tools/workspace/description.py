@@ -26,9 +26,9 @@ def describe_workspace(request: DescribeWorkspaceRequest, call: Call) -> Answer:
     scope = scope_asked(request, call, with_code="if_searched")
     sections, note = _topic(request, scope, call)
     if not any(each.items for each in sections) and request.topic not in _PROJECT_TOPICS:
-        outcome = (
-            "All code is reached." if request.topic == "unused" and scope.paths else f"No {request.topic} were found."
-        )
+        outcome: str | None = f"No {request.topic} were found."
+        if request.topic == "unused":
+            outcome = "All code is reached." if scope.paths else None
         note = joined(outcome, no_code_note(scope), searched_note(scope, call, "within"), note)
     elif (part := (request.contains or "").strip().lower()) and request.format == "text":
         total = sum(len(each.items) for each in sections)

@@ -71,7 +71,9 @@ def _state(project: Project, is_outdated: bool) -> str:
         return "damaged"
     if project.build:
         return "stale" if is_outdated else "built"
-    return "restored but not built" if project.restore else "not built"
+    if not project.restore:
+        return "not built"
+    return "restore failed" if project.restore.errors else "restored but not built"
 
 
 def projects_diagram(workspace: Workspace) -> Topic:
