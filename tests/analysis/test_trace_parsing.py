@@ -92,6 +92,13 @@ def test_windows_paths_keep_their_backslashes(escape):
     ]
 
 
+@pytest.mark.parametrize("frame", ["lambda_method3(Closure, Object, Object[])", "lambda_method(Closure , Object )"])
+@pytest.mark.quick
+def test_a_compiled_expression_is_a_frame(frame):
+    _, entries = summary(f"System.Exception: no\n   at Shop.Orders.Get()\n   at {frame}\n   at Mvc.Executor.Run()")
+    assert [each.frame.text for each in entries] == ["Shop.Orders.Get()", frame, "Mvc.Executor.Run()"]
+
+
 @pytest.mark.quick
 def test_mono_frames():
     text = (

@@ -83,6 +83,7 @@ def test_a_miss_lists_the_nearest(debugger, test, code, first):
 def test_the_workspace_knows_an_unbuilt_test_and_restart_runs_the_fix(netcoredbg, tmp_path):
     source = copy_fixture("Checks", tmp_path) / "PriceTests.cs"
     with connect(cwd=tmp_path, env={"CLRSCOPE_BUILD_WAIT_SECONDS": 600}) as server:
+        assert "that are not built" in server.error("launch", "TestNotFound", test="AddTax")["message"]
         assert_stopped_at(server.data("launch", test="PriceTests.AddsTax", timeoutMs=PATIENT), "assertion", "Checks")
         source.write_text(source.read_text().replace("net / 20", "net / 10"))
         report = server.data("restart", rebuild=True, timeoutMs=PATIENT)

@@ -14,6 +14,8 @@ _CALL = re.compile(
     \((?P<parameters>[^()]{0,8000}+)\)(?:\+[\w.<>]{1,200}\(\))?(?=\s|<---|$)""",
     re.VERBOSE,
 )
+# It has no type. ASP.NET Core calls actions and handlers through one.
+_COMPILED_EXPRESSION = re.compile("lambda_method[0-9]*")
 _OFFSET = re.compile(r" \[0x(?P<mono>[0-9a-f]{1,8})\]| in .{1,260}:token 0x[0-9a-f]+\+0x(?P<core>[0-9a-f]{1,8})")
 _LOCATION = re.compile(
     r" (?:[^\s/\\]{1,12} )?(?P<file>\S.{0,1000}?)(?: içinde)?: ?(?:[^\W\d]{1,12}\.? ?)?(?P<line>[0-9]{1,9})(?!\w)"
@@ -59,9 +61,7 @@ def frames_in(line: str) -> Iterator[FoundFrame]:
     if rewritten := rewritten_frame(line):
         yield _from_dialect(rewritten)
         return
-    calls = [
-        call for call in _CALL.finditer(line) if "." in call["name"][1:] and _PARAMETERS.fullmatch(call["parameters"])
-    ]
+    calls = [call for call in _CALL.finditer(line) if _names_a_method(call)]
     for call, end in zip(calls, [*(each.start() for each in calls[1:]), len(line)], strict=False):
         tail = line[call.end() : end]
         offset = _OFFSET.match(tail)
@@ -84,6 +84,11 @@ def frames_in(line: str) -> Iterator[FoundFrame]:
                 int(offset["mono"] or offset["core"], 16) if offset else None,
             ),
         )
+
+
+def _names_a_method(call: re.Match[str]) -> bool:
+    is_method = "." in call["name"][1:] or _COMPILED_EXPRESSION.fullmatch(call["name"])
+    return bool(is_method and _PARAMETERS.fullmatch(call["parameters"]))
 
 
 def _from_dialect(found: Rewritten) -> FoundFrame:

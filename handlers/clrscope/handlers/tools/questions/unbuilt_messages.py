@@ -30,8 +30,6 @@ def unbuilt_messages(message: str, scope: Scope, call: Call) -> list[WrittenMess
 
     lines = matching_lines(unbuilt_files(scope, call), " ", call, lines_with_a_pair)
     fitted = ((line, list(fits(texts_in_source(line.text), wanted))) for line in lines)
-    return [
-        WrittenMessage(line, score(parts), is_whole(parts, wanted))
-        for line, parts in fitted
-        if is_enough(parts, wanted)
-    ]
+    enough = ((line, parts) for line, parts in fitted if is_enough(parts, wanted))
+    found = (WrittenMessage(line, score(parts), is_whole(parts, wanted)) for line, parts in enough)
+    return sorted(found, key=lambda each: -each.score)

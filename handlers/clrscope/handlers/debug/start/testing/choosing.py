@@ -110,7 +110,11 @@ def locate_tests(program: str | None, text: str, context: Context) -> Path:
     if len(holders) == 1:
         return holders[0].path
     if not holders:
-        raise _miss(text, "the workspace's builds", [test for tests in built.values() for test in tests])
+        error = _miss(text, "the workspace's builds", [test for tests in built.values() for test in tests])
+        if any(each.is_test and not each.build for each in projects):
+            error.message += f" Nor is '{text}' a whole name in the sources of the test projects that are not built."
+            error.suggestion = "Check the name, or pass its project as program, which is then built and searched."
+        raise error
     raise ToolError(
         ErrorCode.AMBIGUOUS_TEST,
         f"'{text}' fits tests in {len(holders)} projects.",
