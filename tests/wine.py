@@ -32,6 +32,9 @@ _DESELECTED = (
     "tests/analysis/test_binary_breaks.py::test_find_missing_references_predicts_each_exception_and_no_other",
     "tests/analysis/test_binary_breaks.py::test_check_upgrade_impact_predicts_each_exception_and_no_other",
     "tests/analysis/test_explain_stack_trace.py::test_a_field_initialiser_is_shown_for_the_constructor_that_runs_it",
+    "tests/analysis/test_explain_stack_trace.py::test_a_stack_overflow",
+    "tests/analysis/test_framework_patterns.py::test_omnisharps_handlers_equal_reflections",
+    "tests/analysis/test_missing_assemblies.py::test_an_assembly_that_does_not_load",
     "tests/debug/test_invoke.py::test_failures_while_running[Unruly.Overflow",
 )
 _PYTHON_VERSION = "3.12"

@@ -70,7 +70,7 @@ def test_endpoints_equal_those_of_the_running_application(server, running, dll):
 def test_each_endpoint_carries_the_method_that_the_application_runs(running, app):
     scope = Scope(app["assemblyPath"], app["additionalAssemblies"], open_module)
     finder = EndpointFinder(scope, Search(Monitor(), non_public=False))
-    found = [each for path in scope.paths for each in finder.in_assembly(scope.open(path))]
+    found = [each for assembly in scope.assemblies for each in finder.in_assembly(assembly)]
     assert {
         (each.route.whole, each.handler.token, each.handler.assembly.path.name)
         for each in found
