@@ -74,6 +74,8 @@ def test_a_name_that_was_just_written_is_found_in_the_source(market_copy, sessio
         ('Fail("Redeem() can only be called once.");', "Redeem() can only be called once."),
         ('Fail($"Coupon {code} has lapsed for {user.Name}");', "Coupon X1 has lapsed for ann"),
         ('Fail("Coupon \\"" + code + "\\" is not for this shop");', 'Coupon "X1" is not for this shop'),
+        ('if (n < 0) { Fail("A coupon cannot be negative"); }', "A coupon cannot be negative"),
+        ('Fail($"Coupon {code ?? "none"} is for another shop");', "Coupon X1 is for another shop"),
         ('log.Warn("Gave back {Count} spent coupons", n);', "[12:00:01 WRN] Gave back 3 spent coupons"),
         ("A coupon needs a basket that is not empty.", "System.Exception: A coupon needs a basket that is not empty."),
     ],

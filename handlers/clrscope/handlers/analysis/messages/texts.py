@@ -14,8 +14,8 @@ _ANCHOR_CHARS = 12
 _SHORTEST_EXCERPT = 10
 # `{0}`, `{0,-8:N2}`, a logger's `{OrderId}`, or the `%1` of the runtime's own messages.
 _HOLE = re.compile(r"(?<!\{)\{[@$]?\w{1,60}(?:, ?-?[0-9]+)?(?::[^{}]{0,40})?\}|%[0-9s]")
-# In source code: a quote, an escape, or an interpolation's hole.
-_END_OF_FIXED_TEXT = re.compile(r'"|\\.|\{[^{}]*\}')
+# In source code: a quote, an escape, or a brace, which may be a hole's or a block's.
+_END_OF_FIXED_TEXT = re.compile(r'["{}]|\\.')
 _QUOTES = str.maketrans('"`\u2018\u2019\u201c\u201d', "'" * 6)
 
 
